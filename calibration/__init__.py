@@ -1,0 +1,1 @@
+"""Measures the product, and fits the thresholds of its reader."""

@@ -1,0 +1,1 @@
+"""Seeing dice: cameras, the reader, and following throws. Knows nothing of Farkle."""

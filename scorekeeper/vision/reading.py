@@ -1,0 +1,54 @@
+"""What the reader says about one frame. Positions and sizes are in that frame's pixels."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+Frame = NDArray[np.uint8]
+"""A BGR picture, height x width x 3."""
+
+
+@dataclass(frozen=True)
+class Spot:
+    """A place that looks like a die. `size` is the longer side of the box around the whole die."""
+
+    x: float
+    y: float
+    size: float
+    score: float
+
+
+@dataclass(frozen=True)
+class Die:
+    x: float
+    y: float
+    size: float
+    faces: tuple[float, ...]
+    """The probability of each top face, 1 to 6, given that this is a die."""
+    sure: bool
+    """Whether this is a die, and shows `value`, beyond doubt."""
+
+    @property
+    def value(self) -> int:
+        return self.faces.index(self.confidence) + 1
+
+    @property
+    def confidence(self) -> float:
+        return max(self.faces)
+
+
+@dataclass(frozen=True)
+class Reading:
+    dice: tuple[Die, ...]
+    suspects: tuple[Spot, ...] = ()
+    """Places where a die may have been missed."""
+
+    @property
+    def values(self) -> list[int]:
+        return sorted(die.value for die in self.dice)
+
+    @property
+    def sure(self) -> bool:
+        """No die missed, invented or misread. Seeing no dice at all is never sure."""
+        return bool(self.dice) and not self.suspects and all(die.sure for die in self.dice)
