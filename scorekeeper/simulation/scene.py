@@ -1,0 +1,154 @@
+"""Random still lifes of dice, with the truth about each die, for training and tests."""
+
+from dataclasses import dataclass, replace
+from functools import cache
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import NDArray
+
+from scorekeeper.simulation.clutter import draw_clutter
+from scorekeeper.simulation.cube import Shape, Tracing, resting, trace
+from scorekeeper.simulation.die import (
+    Light,
+    Placed,
+    cast_shadows,
+    draw_die,
+    face_values,
+    shade,
+    stamp,
+)
+from scorekeeper.simulation.finish import random_finish, random_lettering, random_pips
+from scorekeeper.simulation.hand import draw_hand, random_skin
+from scorekeeper.simulation.optics import photograph
+from scorekeeper.simulation.paint import Floats, heading, log_uniform, to_bytes
+from scorekeeper.simulation.surfaces import random_surface
+
+_SHAPES = [
+    Shape(0.03, 1.8), Shape(0.08, 1.8), Shape(0.15, 1.8), Shape(0.25, 1.8), Shape(0.38, 1.8),
+    Shape(0.05, 1.39), Shape(0.06, 1.44), Shape(0.1, 1.5), Shape(0.2, 1.43), Shape(0.16, 1.56),
+]  # fmt: skip
+_TILT_STEP, _TILTS = np.radians(4), 15
+_YAW_STEP, _YAWS = np.pi / 24, 12
+_ANY_WAY_UP = 8
+"""Up to this many tilt steps the top face is plain to see; beyond, the picture must be upright."""
+
+
+@dataclass(frozen=True)
+class Scene:
+    photo: NDArray[np.uint8]
+    dice: Floats
+    """A row for each die: x, y, size, value."""
+    tops: NDArray[np.uint8]
+    """Channel 0 marks the dice's top faces, and channel 1 the pips on them."""
+    distractions: list[tuple[float, float]]
+
+
+@dataclass(frozen=True)
+class _Seat:
+    """A die's place on the table, in die edges."""
+
+    at: Floats
+    yaw: int
+    flush: bool = False
+
+
+def random_scene(rng: Generator, side: int, edge: float, surface: Floats | None = None) -> Scene:
+    picture = random_surface(rng, side) if surface is None else surface
+    distractions = [draw_clutter(rng, picture, edge) for _ in range(rng.choice([0, 0, 1, 1, 2]))]
+    if rng.random() < 0.1:
+        x, y = rng.uniform(0, side, 2)
+        draw_hand(picture, x, y, edge, rng.uniform(0, 7), random_skin(rng), rng.uniform(0.2, 1))
+
+    lamp = np.append(heading(rng.uniform(0, 7)) * rng.uniform(0.1, 1.3), -1)
+    placed = _place_dice(rng, side, edge, lamp)
+    dice = [die for die, _ in placed]
+    for _ in range(rng.choice([1, 1, 1, 2])):
+        reach = -lamp[:2] * rng.uniform(0.1, 1.3) + rng.normal(0, 0.2, 2)
+        softness, depth = log_uniform(rng, 0.02, 0.3), rng.uniform(0.05, 0.8)
+        cast_shadows(picture, dice, (reach[0], reach[1]), softness, depth)
+    tops = np.zeros_like(picture)
+    truth = []
+    for die, value in placed:
+        draw_die(picture, die)
+        if not value:
+            distractions.append((die.x, die.y))
+            continue
+        sprite = die.sprite
+        stamp(tops, die, cv2.merge([sprite.top_face, sprite.top_pips, sprite.cover]))
+        low, high = die.outline.min(0), die.outline.max(0)
+        truth.append([*(low + high) / 2, (high - low).max() + 1, value])
+    rows = np.array(truth, np.float32).reshape(-1, 4)
+    return Scene(photograph(rng, picture, edge), rows, to_bytes(tops), distractions)
+
+
+@cache
+def _tracing(shape: int, tilt: int, yaw: int) -> Tracing:
+    distance = (9, 14, 30)[(shape + tilt + yaw) % 3]
+    return trace(_SHAPES[shape], resting(tilt * _TILT_STEP, yaw * _YAW_STEP), 80, distance)
+
+
+def _place_dice(rng: Generator, side: int, edge: float, lamp: Floats) -> list[tuple[Placed, int]]:
+    """Dice from far to near, each with its value, or 0 for a lettered cube."""
+    tilt = int(rng.integers(_TILTS) if rng.random() < 0.6 else rng.integers(6))
+    roll = rng.uniform(0, 2 * np.pi) if tilt < _ANY_WAY_UP else rng.normal(0, 0.2)
+    light = Light(
+        ambient=rng.uniform(0.25, 0.9),
+        sharpness=log_uniform(rng, 12, 200),
+        sheen=rng.uniform(0, 0.55) * (rng.random() < 0.25),
+    )
+    mixed = rng.random() < 0.5
+    placed: list[tuple[Placed, int]] = []
+    for seat in sorted(_seats(rng, side / edge), key=lambda seat: seat.at[1]):
+        if not placed or (mixed and rng.random() < 0.7):
+            asian, lettered = rng.random() < 0.17, rng.random() < 0.025
+            pips = random_lettering(rng) if lettered else random_pips(rng, asian)
+            finish, shape = random_finish(rng, pips, asian), int(rng.integers(len(_SHAPES)))
+        own_tilt, own_roll, own_edge = tilt, roll, edge
+        if not seat.flush:
+            own_tilt = int(np.clip(tilt + rng.integers(-1, 2), 0, _TILTS - 1))
+            own_roll += rng.normal(0, 0.1)
+            own_edge *= rng.uniform(0.8, 1.05) if mixed else 1
+        across, down = seat.at * edge * (1, np.cos(tilt * _TILT_STEP))
+        x, y = side / 2 + heading(roll) * across + heading(roll + np.pi / 2) * down
+        if not (-edge / 2 < x < side + edge / 2 and -edge / 2 < y < side + edge / 2):
+            continue
+        toward = lamp[:2] @ heading(own_roll), lamp[:2] @ heading(own_roll + np.pi / 2), -1.0
+        values = face_values(int(rng.integers(1, 7)), int(rng.integers(8)))
+        tracing = _tracing(shape, own_tilt, seat.yaw)
+        sprite = shade(tracing, finish, values, replace(light, direction=toward))
+        placed.append((Placed(sprite, x, y, own_edge, own_roll), 0 if lettered else values[0]))
+    return placed
+
+
+def _seats(rng: Generator, room: float) -> list[_Seat]:
+    seats: list[_Seat] = []
+    if rng.random() < 0.22:
+        yaw, pitch = int(rng.integers(_YAWS)), rng.uniform(1, 1.08)
+        axes = [heading(yaw * _YAW_STEP + quarter * np.pi / 2) for quarter in rng.permutation(2)]
+        rows, columns = int(rng.choice([1, 1, 2, 2, 3])), int(rng.integers(2, 6))
+        start = rng.normal(0, room / 7, 2) - axes[0] * columns / 2 - axes[1] * rows / 2
+        for row, column in list(np.ndindex(rows, columns))[:9]:
+            at = start + (axes[0] * column + axes[1] * row) * pitch + rng.normal(0, 0.02, 2)
+            seats.append(_Seat(at, yaw, flush=True))
+    touching = rng.choice([0.1, 0.4, 0.85])
+    for _ in range(rng.integers(0 if seats or rng.random() < 0.2 else 2, 10)):
+        seat = _Seat(rng.uniform(-0.46, 0.46, 2) * room, int(rng.integers(_YAWS)))
+        if seats and rng.random() < touching:
+            other, angle = seats[rng.integers(len(seats))], rng.uniform(0, 2 * np.pi)
+            seat = replace(seat, at=other.at + heading(angle) * _spacing(seat, other, angle) * 1.01)
+        if all(_clear_of(seat, other) for other in seats):
+            seats.append(seat)
+    return seats
+
+
+def _spacing(one: _Seat, other: _Seat, angle: float) -> float:
+    """About how far apart two dice are when they touch along `angle`."""
+    turns = (angle - seat.yaw * _YAW_STEP for seat in (one, other))
+    return float(sum(0.5 + 0.13 * abs(np.sin(2 * turn)) for turn in turns))
+
+
+def _clear_of(one: _Seat, other: _Seat) -> bool:
+    across, down = one.at - other.at
+    return bool(np.hypot(across, down) >= _spacing(one, other, np.arctan2(down, across)))
