@@ -1,0 +1,1 @@
+"""Farkle itself: rules, scoring, turns and odds. No I/O, clock or threads."""

@@ -1,0 +1,100 @@
+"""What a player can ask for. Taps and throws both become these."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from scorekeeper.game.values import Dice, Index, Name, Points, Value
+
+Status = Literal["playing", "sitting_out", "left"]
+Sequel = Literal["last_round", "end", "play_on", "stand"]
+"""How a game goes on after a correction has taken a total across the target."""
+
+
+class Roll(Value):
+    type: Literal["roll"] = "roll"
+    dice: Dice
+
+
+class KeepDice(Value):
+    type: Literal["keep"] = "keep"
+    dice: Dice
+
+
+class SetAside(Value):
+    """A keep from a roll that was never entered."""
+
+    type: Literal["set_aside"] = "set_aside"
+    dice: Dice
+
+
+class Bank(Value):
+    type: Literal["bank"] = "bank"
+
+
+class Total(Value):
+    type: Literal["total"] = "total"
+    points: Points
+
+
+class Pass(Value):
+    type: Literal["pass"] = "pass"
+
+
+class PickUp(Value):
+    type: Literal["pick_up"] = "pick_up"
+
+
+class Correct(Value):
+    type: Literal["correct"] = "correct"
+    turn: Index
+    points: Points
+    then: Sequel | None = None
+
+
+class Start(Value):
+    type: Literal["start"] = "start"
+    player: Index
+
+
+class Rename(Value):
+    type: Literal["rename"] = "rename"
+    player: Index
+    name: Name
+
+
+class Join(Value):
+    type: Literal["join"] = "join"
+    name: Name
+    after: Index | None = None
+
+
+class Seat(Value):
+    type: Literal["seat"] = "seat"
+    player: Index
+    status: Status
+
+
+class End(Value):
+    type: Literal["end"] = "end"
+
+
+class FixRoll(Value):
+    type: Literal["fix_roll"] = "fix_roll"
+    dice: Dice
+
+
+class Undo(Value):
+    type: Literal["undo"] = "undo"
+
+
+class Redo(Value):
+    type: Literal["redo"] = "redo"
+
+
+TurnMove = Roll | KeepDice | SetAside | Bank | Total | Pass | PickUp
+TableMove = Correct | Start | Rename | Join | Seat | End
+Move = Annotated[TurnMove | TableMove, Field(discriminator="type")]
+"""An action that resolves into events. The rest act on the log itself."""
+
+Action = Annotated[TurnMove | TableMove | FixRoll | Undo | Redo, Field(discriminator="type")]

@@ -1,0 +1,125 @@
+"""What happened, resolved. Events carry their own points, so a log is never scored again.
+
+These are a stored format: add to them, and never change one.
+"""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from scorekeeper.game.actions import Sequel, Status
+
+Outcome = Literal["bank", "farkle", "pass"]
+
+
+@dataclass(frozen=True)
+class Began:
+    names: tuple[str, ...]
+    starter: int | None
+    """None starts a roll-off."""
+    kind: Literal["began"] = "began"
+
+
+@dataclass(frozen=True)
+class RolledOff:
+    player: int
+    dice: tuple[int, ...]
+    kind: Literal["rolled_off"] = "rolled_off"
+
+
+@dataclass(frozen=True)
+class StarterChosen:
+    player: int
+    kind: Literal["starter_chosen"] = "starter_chosen"
+
+
+@dataclass(frozen=True)
+class PickedUp:
+    player: int
+    dice: tuple[int, ...]
+    points: int
+    kind: Literal["picked_up"] = "picked_up"
+
+
+@dataclass(frozen=True)
+class Rolled:
+    player: int
+    dice: tuple[int, ...]
+    kind: Literal["rolled"] = "rolled"
+
+
+@dataclass(frozen=True)
+class Kept:
+    player: int
+    dice: tuple[int, ...]
+    points: int
+    explanation: str
+    must_roll: bool
+    kind: Literal["kept"] = "kept"
+
+
+@dataclass(frozen=True)
+class TurnEnded:
+    player: int
+    turn: int
+    outcome: Outcome
+    points: int
+    """Negative for a three-farkle penalty."""
+    left_aside: tuple[int, ...] = ()
+    """The dice set aside, if the next player may pick up the rest."""
+    by_total: bool = False
+    """Entered as one number, in place of any rolls."""
+    kind: Literal["turn_ended"] = "turn_ended"
+
+
+@dataclass(frozen=True)
+class Corrected:
+    player: int
+    turn: int
+    points: int
+    then: Sequel
+    kind: Literal["corrected"] = "corrected"
+
+
+@dataclass(frozen=True)
+class Renamed:
+    player: int
+    name: str
+    kind: Literal["renamed"] = "renamed"
+
+
+@dataclass(frozen=True)
+class Joined:
+    name: str
+    after: int
+    kind: Literal["joined"] = "joined"
+
+
+@dataclass(frozen=True)
+class Seated:
+    player: int
+    status: Status
+    kind: Literal["seated"] = "seated"
+
+
+@dataclass(frozen=True)
+class EndedEarly:
+    kind: Literal["ended_early"] = "ended_early"
+
+
+Event = Annotated[
+    Began
+    | RolledOff
+    | StarterChosen
+    | PickedUp
+    | Rolled
+    | Kept
+    | TurnEnded
+    | Corrected
+    | Renamed
+    | Joined
+    | Seated
+    | EndedEarly,
+    Field(discriminator="kind"),
+]

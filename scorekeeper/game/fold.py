@@ -1,0 +1,162 @@
+"""The position after an event. Nothing here checks or scores: that was done when it was made."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import reduce
+from typing import assert_never
+
+from scorekeeper.game import events
+from scorekeeper.game.events import Event
+from scorekeeper.game.position import CarryOver, Entry, LastRoll, Player, Position, RollOff, Turn
+from scorekeeper.game.values import ALL_DICE
+
+
+def fold(position: Position, happened: Iterable[Event]) -> Position:
+    return reduce(_after, happened, position)
+
+
+def _after(position: Position, event: Event) -> Position:
+    match event:
+        case events.Began(names, starter):
+            seats = tuple(range(len(names)))
+            seated = replace(position, players=tuple(map(Player, names)), order=seats)
+            if starter is None:
+                return replace(seated, roll_off=RollOff(seats))
+            return _started_by(seated, starter)
+        case events.RolledOff():
+            return _rolled_off(position, event)
+        case events.StarterChosen(player):
+            return _started_by(position, player)
+        case events.PickedUp(_, dice, points):
+            turn = Turn(points, set_aside=dice, picked_up=True)
+            return replace(position, turn=turn, carry_over=None)
+        case events.Rolled(player, dice):
+            turn = replace(position.turn, roll=dice)
+            return replace(position, turn=turn, carry_over=None, last_roll=LastRoll(player, dice))
+        case events.Kept():
+            return _kept(position, event)
+        case events.TurnEnded():
+            return _turn_ended(position, event)
+        case events.Corrected():
+            return _corrected(position, event)
+        case events.Renamed(player, name):
+            return _with_player(position, player, replace(position.players[player], name=name))
+        case events.Joined(name, after):
+            order = list(position.order)
+            order.insert(order.index(after) + 1, len(order))
+            return replace(position, players=(*position.players, Player(name)), order=tuple(order))
+        case events.Seated(player, status):
+            changed = replace(position.players[player], status=status)
+            return _someone_up(_with_player(position, player, changed))
+        case events.EndedEarly():
+            return _someone_up(replace(position, ended_early=True, roll_off=None, last_roll=None))
+        case _:
+            assert_never(event)
+
+
+def _with_player(position: Position, index: int, player: Player) -> Position:
+    players = position.players
+    return replace(position, players=(*players[:index], player, *players[index + 1 :]))
+
+
+def _started_by(position: Position, starter: int) -> Position:
+    order = position.order[starter:] + position.order[:starter]
+    return replace(position, order=order, up=starter, roll_off=None)
+
+
+def _rolled_off(position: Position, throw: events.RolledOff) -> Position:
+    assert position.roll_off
+    waiting, throws = position.roll_off.waiting[1:], (*position.roll_off.throws, throw)
+    position = replace(position, last_roll=LastRoll(throw.player, throw.dice))
+    if not waiting:
+        highest = max(sum(each.dice) for each in throws)
+        waiting = tuple(each.player for each in throws if sum(each.dice) == highest)
+        throws = ()
+        if len(waiting) == 1:
+            return _started_by(position, waiting[0])
+    return replace(position, roll_off=RollOff(waiting, throws), up=waiting[0])
+
+
+def _kept(position: Position, keep: events.Kept) -> Position:
+    turn = position.turn
+    aside = tuple(sorted(turn.set_aside + keep.dice))
+    return replace(
+        position,
+        turn=replace(
+            turn,
+            points=turn.points + keep.points,
+            roll=None,
+            kept=(*turn.kept, keep),
+            set_aside=aside if len(aside) < ALL_DICE else (),
+        ),
+        carry_over=None,
+        last_roll=position.last_roll if turn.roll else None,
+    )
+
+
+def _turn_ended(position: Position, end: events.TurnEnded) -> Position:
+    entry = Entry(end.turn, position.round, end.player, end.outcome, end.points, position.latest)
+    player = position.player.after(entry)
+    last_roll = None
+    if position.last_roll and not end.by_total and (position.turn.roll or position.turn.kept):
+        last_roll = replace(position.last_roll, farkle=end.outcome == "farkle")
+    had_last_turn = position.had_last_turn
+    if had_last_turn is not None:
+        had_last_turn |= {end.player}
+    elif end.outcome == "bank" and position.rules.reached_by(player.total):
+        at_once = position.rules.ending == "at_once"
+        had_last_turn = frozenset(position.order if at_once else [end.player])
+    carried = end.points if position.rules.carry_over == "piggyback" else 0
+    position = replace(
+        _with_player(position, end.player, player),
+        latest=entry,
+        last_roll=last_roll,
+        had_last_turn=had_last_turn,
+        carry_over=CarryOver(end.player, end.left_aside, carried) if end.left_aside else None,
+    )
+    return _someone_up(_next_seat(position))
+
+
+def _next_seat(position: Position) -> Position:
+    place = (position.order.index(position.up) + 1) % len(position.order)
+    return replace(
+        position, up=position.order[place], round=position.round + (place == 0), turn=Turn()
+    )
+
+
+def _someone_up(position: Position) -> Position:
+    """Moves play past those who are out, or have had their last turn."""
+    if position.over:
+        return replace(position, turn=Turn(), carry_over=None)
+    while position.player.status != "playing" or position.up in (position.had_last_turn or ()):
+        position = _next_seat(position)
+    if position.carry_over and position.carry_over.player == position.up:
+        return replace(position, carry_over=None)
+    return position
+
+
+def _corrected(position: Position, fix: events.Corrected) -> Position:
+    old = next(entry for entry in position.entries() if entry.turn == fix.turn)
+    scoreless: events.Outcome = "pass" if old.outcome == "pass" else "farkle"
+    new = replace(
+        old,
+        outcome="bank" if fix.points else scoreless,
+        points=fix.points,
+        was=old.points if old.was is None else old.was,
+    )
+    position = replace(position, corrections={**position.corrections, fix.turn: new})
+    theirs = [entry for entry in position.entries() if entry.player == fix.player]
+    before = position.players[fix.player]
+    player = reduce(Player.after, reversed(theirs), Player(before.name, before.status))
+    position = _with_player(position, fix.player, player)
+    offer = position.carry_over
+    if offer and fix.turn == position.turns_played - 1:
+        # The dice on offer come from this very bank, so a piggyback follows its points.
+        offer = replace(offer, points=fix.points if offer.points else 0) if fix.points else None
+    had_last_turn = {
+        "stand": position.had_last_turn,
+        "play_on": None,
+        "last_round": frozenset([fix.player]),
+        "end": frozenset(position.order),
+    }[fix.then]
+    return _someone_up(replace(position, carry_over=offer, had_last_turn=had_last_turn))

@@ -1,0 +1,69 @@
+"""Which turn totals dice can make, so that a mistyped one can be queried."""
+
+from functools import lru_cache
+from itertools import combinations_with_replacement
+
+from scorekeeper.game.position import Position
+from scorekeeper.game.rules import Rules
+from scorekeeper.game.scoring import Sorted, scorer
+from scorekeeper.game.values import ALL_DICE, FACES, MAX_POINTS
+
+# A set of totals is an integer with one bit for each.
+_EVERY_TOTAL = (1 << MAX_POINTS + 1) - 1
+
+
+def dice_can_make(position: Position, points: int) -> bool:
+    """Whether the current player could bank `points`, with a pick-up if one is to be had."""
+    rules, offer = position.rules, position.carry_over
+    if points == 0 or _bankable(rules)[ALL_DICE] >> points & 1:
+        return True
+    if offer is None:
+        # After a pick-up the turn's start is no longer known, so it gets the benefit of the doubt.
+        return position.turn.picked_up
+    inherited = offer.dice if rules.carry_over == "poker_pass" else ()
+    for gain, left, must_roll in _first_keeps(rules, offer.dice_to_roll, inherited):
+        rest = points - offer.points - gain
+        if (rest == 0 and not must_roll) or (rest > 0 and _bankable(rules)[left] >> rest & 1):
+            return True
+    return False
+
+
+def _first_keeps(rules: Rules, count: int, inherited: Sorted = ()) -> set[tuple[int, int, bool]]:
+    return {
+        (keep.points, keep.dice_left, keep.must_roll)
+        for roll in combinations_with_replacement(FACES, count)
+        for keep in scorer(rules).keeps(roll, inherited)
+    }
+
+
+@lru_cache(maxsize=4)
+def _bankable(rules: Rules) -> dict[int, int]:
+    """The totals that can still be added and banked, by the number of dice about to be rolled."""
+    to_bank: dict[int, set[int]] = {}  # without rolling six again
+    to_hot_dice: dict[int, set[int]] = {}
+    for count in range(1, ALL_DICE + 1):
+        to_bank[count], to_hot_dice[count] = set(), set()
+        for gain, left, must_roll in _first_keeps(rules, count):
+            if not must_roll:
+                to_bank[count].add(gain)
+            if left == ALL_DICE:
+                to_hot_dice[count].add(gain)
+            else:
+                to_bank[count] |= {gain + more for more in to_bank[left]}
+                to_hot_dice[count] |= {gain + more for more in to_hot_dice[left]}
+    laps = 1
+    for lap in sorted(to_hot_dice[ALL_DICE]):
+        if not laps >> lap & 1:
+            # Adding one lap, then two, then four... allows any number of them.
+            for doublings in range((MAX_POINTS // lap).bit_length()):
+                laps |= (laps << (lap << doublings)) & _EVERY_TOTAL
+    from_six = _shifted(laps, to_bank[ALL_DICE])
+    return {n: _shifted(1, to_bank[n]) | _shifted(from_six, to_hot_dice[n]) for n in to_bank}
+
+
+def _shifted(totals: int, gains: set[int]) -> int:
+    reached = 0
+    for gain in gains:
+        if gain <= MAX_POINTS:
+            reached |= totals << gain
+    return reached & _EVERY_TOTAL

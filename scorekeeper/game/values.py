@@ -1,0 +1,72 @@
+"""Dice, points and names as they arrive from outside, with their limits."""
+
+import unicodedata
+from collections.abc import Iterable
+from typing import Annotated
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
+
+ALL_DICE = 6
+FACES = range(1, 7)
+MAX_POINTS = 1_000_000
+MAX_NAME_LENGTH = 40
+MIN_PLAYERS = 2
+MAX_PLAYERS = 20
+
+
+class Value(BaseModel):
+    """Frozen, and refuses keys that it does not know."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+def _checked_dice(dice: object) -> object:
+    if not isinstance(dice, list | tuple):
+        raise ValueError("Dice come as a list, such as [1, 5, 2].")
+    if not 1 <= len(dice) <= ALL_DICE:
+        raise ValueError(f"Farkle is played with one to six dice, not {len(dice)}.")
+    if any(type(die) is not int or die not in FACES for die in dice):
+        raise ValueError("Each die must be a whole number from 1 to 6.")
+    return dice
+
+
+def _clean_name(typed: str) -> str:
+    name = unicodedata.normalize("NFC", " ".join(typed.split()))
+    if len(name) > MAX_NAME_LENGTH:
+        raise ValueError(f"A name can have at most {MAX_NAME_LENGTH} characters.")
+    if not name_key(name):
+        raise ValueError("A name needs at least one character.")
+    if any(unicodedata.category(character) in ("Cc", "Cs") for character in name):
+        raise ValueError("A name cannot hold control characters.")
+    return name
+
+
+def name_key(name: str) -> str:
+    """Equal for names that read alike: case, width and invisible characters don't count."""
+    folded = unicodedata.normalize("NFKC", name).casefold()
+    return "".join(c for c in folded if unicodedata.category(c) != "Cf").strip()
+
+
+def name_clash(names: Iterable[str]) -> str | None:
+    """Why these cannot be the names at one table, if two are the same."""
+    seen = set()
+    for name in names:
+        if name_key(name) in seen:
+            return f"Two players cannot both be called {name}."
+        seen.add(name_key(name))
+    return None
+
+
+def _checked_line_up(names: tuple[str, ...]) -> tuple[str, ...]:
+    if not MIN_PLAYERS <= len(names) <= MAX_PLAYERS:
+        raise ValueError(f"A game takes {MIN_PLAYERS} to {MAX_PLAYERS} players, not {len(names)}.")
+    if clash := name_clash(names):
+        raise ValueError(clash)
+    return names
+
+
+Dice = Annotated[tuple[int, ...], BeforeValidator(_checked_dice)]
+Index = Annotated[int, Field(strict=True, ge=0)]
+Points = Annotated[int, Field(strict=True, ge=0, le=MAX_POINTS)]
+Name = Annotated[str, AfterValidator(_clean_name)]
+LineUp = Annotated[tuple[Name, ...], AfterValidator(_checked_line_up)]
