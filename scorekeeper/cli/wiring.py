@@ -1,0 +1,34 @@
+"""Joins the real camera, reader and demo to a table."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from scorekeeper.resources import MODELS_DIR
+from scorekeeper.table.camera_thread import CameraThread
+from scorekeeper.table.table import Table
+from scorekeeper.vision.profile import NewerProfileError, ProfileFile
+
+if TYPE_CHECKING:
+    from scorekeeper.table.camera import Camera
+
+
+def build_camera(table: Table, source_text: str | None, data_dir: Path) -> CameraThread:
+    try:
+        profile = ProfileFile(data_dir)
+    except NewerProfileError as error:
+        raise click.ClickException(str(error)) from error
+
+    def load() -> "Camera":
+        # These imports take seconds on a Pi and may fail, so they are left to the vision thread.
+        import cv2
+
+        from scorekeeper.cli.demo_source import SimulatedTable
+        from scorekeeper.table.camera import Camera
+        from scorekeeper.vision.reader import Reader
+
+        cv2.setNumThreads(1)  # Its pool spins between our small jobs, for no gain.
+        return Camera(table, Reader(MODELS_DIR), profile, SimulatedTable(), source_text)
+
+    return CameraThread(table, load)

@@ -1,0 +1,114 @@
+"""The table profile: what was chosen in table set-up, kept as a small JSON file."""
+
+import json
+import logging
+import os
+from pathlib import Path
+from threading import Lock
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
+
+log = logging.getLogger(__name__)
+
+FILE_NAME = "table.json"
+VERSION = 1
+
+_MIN_AREA = 0.01
+"""The least share of the picture that a rolling area may cover."""
+
+Fraction = Annotated[float, Field(ge=0, le=1)]
+Corner = tuple[Fraction, Fraction]
+Corners = tuple[Corner, Corner, Corner, Corner]
+
+
+def check_area(corners: Corners) -> Corners:
+    def turn(a: Corner, b: Corner, c: Corner) -> float:
+        return (b[0] - a[0]) * (c[1] - b[1]) - (b[1] - a[1]) * (c[0] - b[0])
+
+    turns = [turn(corners[i - 2], corners[i - 1], corners[i]) for i in range(4)]
+    # Sides that cross turn twice each way; and the four turns add up to four times the area.
+    if sum(t > 0 for t in turns) == sum(t < 0 for t in turns) == 2:
+        raise ValueError("The sides of the rolling area cross each other.")
+    if abs(sum(turns)) / 4 < _MIN_AREA:
+        raise ValueError("That rolling area is too small to throw dice in.")
+    return corners
+
+
+class Profile(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    version: int = Field(VERSION, ge=1)
+    set_up: bool = False
+    camera: str | None = None
+    """The name of the camera chosen, or "none"; with no choice made, the first that works."""
+    areas: dict[str, Annotated[Corners, AfterValidator(check_area)]] = {}
+    """Each camera's rolling area, as fractions of its picture's width and height."""
+
+
+class NewerProfileError(Exception):
+    pass
+
+
+class ProfileFile:
+    """A file that cannot be read or written costs only the remembering; `problem` says so."""
+
+    def __init__(self, folder: Path) -> None:
+        self.path = folder / FILE_NAME
+        self.profile = Profile()
+        self.problem = ""
+        self._damaged = False
+        self._lock = Lock()
+        try:
+            self.profile = self._read()
+        except FileNotFoundError:
+            pass
+        except (OSError, ValueError, RecursionError) as error:
+            self._damaged = True
+            self._report(
+                f"{self.path} cannot be read ({_cause(error)}), so the table set-up is not "
+                "remembered. Mend or delete that file, then start again."
+            )
+
+    def update(self, **changes: Any) -> None:
+        with self._lock:
+            self.profile = self.profile.model_copy(update=changes)
+            if self._damaged:
+                return
+            try:
+                self._write()
+                self.problem = ""
+            except OSError as error:
+                self._report(f"The table set-up could not be saved: {_cause(error)}.")
+
+    def _read(self) -> Profile:
+        stored = json.loads(self.path.read_bytes())
+        match stored:
+            case {"version": int(version)} if version > VERSION:
+                raise NewerProfileError(
+                    f"{self.path} is from a newer version of the scorekeeper, and was left as "
+                    "it is. Upgrade, or choose another folder with --data-dir."
+                )
+            case {"version": int()}:
+                return Profile.model_validate(stored)
+        raise ValueError("it has no version number")
+
+    def _write(self) -> None:
+        """A power cut leaves the old file or the new one, never half of either."""
+        draft = self.path.with_suffix(".new")
+        with draft.open("wb") as file:
+            file.write(self.profile.model_dump_json(indent=2).encode())
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(self.path)
+
+    def _report(self, problem: str) -> None:
+        self.problem = problem
+        log.warning(problem)
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, ValidationError):
+        first = error.errors()[0]
+        return f"{'.'.join(map(str, first['loc']))}: {first['msg']}"
+    return error.strerror or "" if isinstance(error, OSError) else str(error)
