@@ -1,0 +1,105 @@
+"""Stand-ins for cameras: a phone's MJPEG app on loopback, rpicam-vid, and a video file."""
+
+import sys
+import threading
+import time
+from contextlib import contextmanager, suppress
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import cv2
+import numpy as np
+
+PATIENCE_S = 30
+
+
+def eventually(condition):
+    """The condition's first true value."""
+    deadline = time.monotonic() + PATIENCE_S
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.01)
+    return value
+
+
+def noise(seed=None):
+    return np.random.default_rng(seed).integers(0, 256, (48, 64, 3), np.uint8)
+
+
+def jpeg(frame):
+    return cv2.imencode(".jpg", frame)[1].tobytes()
+
+
+def write_video(path, frames, per_second):
+    frames = list(frames)
+    size = frames[0].shape[1::-1]
+    writer = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"MJPG"), per_second, size)
+    for frame in frames:
+        writer.write(frame)
+    writer.release()
+    return path
+
+
+class Phone(BaseHTTPRequestHandler):
+    """Sends `server.picture()`; a picture of None drops the connection."""
+
+    def do_GET(self):
+        self.server.logins.append(self.headers["Authorization"])
+        if not self.server.accepts(self.headers["Authorization"] or ""):
+            self.answer(401, "text/plain", {"WWW-Authenticate": self.server.challenge})
+        elif self.path == "/":
+            self.answer(200, "text/html")
+        elif self.path == "/shot.jpg":
+            self.answer(200, "image/jpeg")
+            self.wfile.write(self.server.picture())
+        elif self.path == "/video":
+            self.answer(200, "multipart/x-mixed-replace; boundary=next")
+            with suppress(OSError):
+                while picture := self.server.picture():
+                    self.wfile.write(b"--next\r\nContent-Type: image/jpeg\r\n\r\n%b\r\n" % picture)
+                    time.sleep(1 / 30)
+        else:
+            self.answer(404, "text/plain")
+
+    def answer(self, status, kind, headers=None):
+        self.send_response(status)
+        for name, value in {"Content-Type": kind, **(headers or {})}.items():
+            self.send_header(name, value)
+        self.end_headers()
+
+    def log_message(self, *_):
+        pass
+
+
+@contextmanager
+def phone(picture=lambda: jpeg(noise())):
+    with ThreadingHTTPServer(("127.0.0.1", 0), Phone) as server:
+        server.picture, server.logins = picture, []
+        server.accepts, server.challenge = lambda _: True, 'Basic realm="phone"'
+        server.host = f"127.0.0.1:{server.server_port}"
+        server.url = f"http://{server.host}/video"
+        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+        try:
+            yield server
+        finally:
+            server.picture = lambda: None
+            server.shutdown()
+
+
+def install_rpicam_vid(folder, monkeypatch, then):
+    """A program that notes its process id and options, and runs `then` with `send` to hand."""
+    for index in range(2):
+        (folder / f"{index}.jpg").write_bytes(jpeg(noise(index)))
+    program = folder / "rpicam-vid"
+    program.write_text(f"""#!{sys.executable}
+import os, pathlib, sys, time
+here = pathlib.Path(__file__).parent
+(here / "started").write_text(" ".join([str(os.getpid()), *sys.argv[1:]]))
+def send(count):
+    for index in range(count):
+        sys.stdout.buffer.write((here / f"{{index % 2}}.jpg").read_bytes())
+        sys.stdout.flush()
+        time.sleep(1 / 15)
+{then}
+""")
+    program.chmod(0o755)
+    monkeypatch.setenv("PATH", str(folder))
