@@ -26,6 +26,8 @@ class Throw:
     """False if something that may be one more die came with them."""
     amends: bool = False
     """Replaces the throw before it: a die arrived late, or could be seen only now."""
+    tumbled: bool = True
+    """False if they came from under a hand or a cup, with new faces: perhaps no throw at all."""
 
     @property
     def values(self) -> list[int]:
@@ -33,7 +35,7 @@ class Throw:
 
     @property
     def sure(self) -> bool:
-        return self.complete and all(die.sure for die in self.dice)
+        return self.complete and self.tumbled and all(die.sure for die in self.dice)
 
 
 class Activity(StrEnum):

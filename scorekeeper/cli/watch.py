@@ -1,0 +1,72 @@
+"""`scorekeeper watch`: prints each throw that a camera or a video shows."""
+
+import json
+from threading import Event
+from typing import TYPE_CHECKING
+
+import click
+
+from scorekeeper.resources import MODELS_DIR
+from scorekeeper.vision.throws import Throw
+
+if TYPE_CHECKING:
+    from scorekeeper.vision.cameras.source import Shots
+
+DEMO_THROW_EVERY_S = 6
+
+
+@click.command()
+@click.argument("source")
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
+def watch(source: str, as_json: bool) -> None:
+    """Print each throw seen by SOURCE: a camera's number or path, pi, a stream, a video or demo.
+
+    A video is read once, as fast as it decodes, and timed by its own timestamps.
+
+    \b
+    Example:
+      scorekeeper watch throw.mp4 --json
+    """
+    # Imported here so that the other commands start without OpenCV.
+    import cv2
+
+    from scorekeeper.vision.cameras.find import shots
+    from scorekeeper.vision.cameras.source import CameraError
+    from scorekeeper.vision.reader import Reader
+    from scorekeeper.vision.watcher import throws_in
+
+    cv2.setNumThreads(1)
+    seen = False
+    try:
+        frames = _demo_shots() if source == "demo" else shots(source)
+        for throw in throws_in(frames, Reader(MODELS_DIR)):
+            seen = True
+            click.echo(_as_json(throw) if as_json else _in_words(throw))
+    except CameraError as error:
+        raise click.ClickException(str(error)) from error
+    if not seen:
+        click.echo("No throw was seen. Dice that lie there from the start do not count.", err=True)
+
+
+def _as_json(throw: Throw) -> str:
+    time = round(throw.time, 2)
+    return json.dumps(
+        {"time": time, "values": throw.values, "sure": throw.sure, "amends": throw.amends}
+    )
+
+
+def _in_words(throw: Throw) -> str:
+    notes = ["", "(unsure)"][not throw.sure], ["", "(replaces the line above)"][throw.amends]
+    return " ".join([f"{throw.time:7.2f} s ", *map(str, throw.values), *filter(None, notes)])
+
+
+def _demo_shots() -> "Shots":
+    """The simulated table, throwing by itself."""
+    from scorekeeper.cli.demo_source import SimulatedTable
+
+    table, due = SimulatedTable(), 0.0
+    for shot in table.shots(Event()):
+        if shot.time >= due:
+            table.throw(6, keep=None)
+            due += DEMO_THROW_EVERY_S
+        yield shot

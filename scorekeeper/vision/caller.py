@@ -1,0 +1,246 @@
+"""Decides when dice that came to rest are a throw, and which dice belong to it. No pixels here."""
+
+import itertools
+import math
+from dataclasses import dataclass, replace
+
+from scorekeeper.vision.reading import Die
+from scorekeeper.vision.sightings import Arrival, Glimpse, Sighting
+from scorekeeper.vision.throws import Activity, FollowedDie, Sight, Throw
+
+REST_S = 0.24
+"""Every new die must lie this long. Shorter mistakes a pause for rest; longer feels slow."""
+UNCOVERED_REST_S = 0.39
+"""The same for dice that a hand or cup left there, which it may yet come back for."""
+EDGE_PATIENCE_S, PATIENCE_S = 0.5, 5.0
+"""How long other movement may hold up lying dice: at the edge of the picture, and within it."""
+TOGETHER_S = 0.8
+"""A handled die that stopped this long before the first tumbling one is no part of its throw."""
+AMEND_S = 2.0
+"""For this long after a call, a die that joins the untouched others amends it."""
+KNOCK_S, KNOCK_REACH = 0.7, 2.5
+"""A die that lies again this soon, within so many widths, was pushed: no hand is that quick."""
+SAME_PLACE = 0.35
+"""Dice widths within which a die showing the same face has not moved."""
+LIKELY_DIE = 0.5
+"""Locator score from which a moving thing is waited for."""
+
+
+@dataclass(frozen=True)
+class _Known:
+    die: FollowedDie
+    seen_at: float
+    hidden: bool = False
+
+
+class Caller:
+    def __init__(self) -> None:
+        self._ids = itertools.count(1)
+        self.forget()
+
+    def forget(self) -> None:
+        """Forgets the table, but never gives a die's id to another."""
+        self._known: dict[int, _Known] = {}
+        """By sighting: the dice accounted for, with those lifted since the last throw."""
+        self._dismissed: set[int] = set()
+        self._last: Throw | None = None
+        self._called_at = self._stirred_at = -math.inf
+        self._time = 0.0
+        self._present: set[int] = set()
+        self.waiting = False
+        """There are new dice to be judged, so the next frame matters even if nothing moves."""
+
+    def step(self, glimpse: Glimpse) -> Sight:
+        self._time = glimpse.time
+        self._refresh(glimpse)
+        fresh = [
+            sighting
+            for sighting in glimpse.sightings
+            if sighting.key not in self._known
+            and sighting.key not in self._dismissed
+            and not sighting.hidden
+            and not (sighting.in_hand and sighting.arrival is Arrival.HANDLED)
+        ]
+        new = [sighting for sighting in fresh if sighting.die]
+        moving = self._moving(glimpse, fresh, new)
+        throw = None
+        if not moving:
+            suspects = [sighting for sighting in fresh if sighting.suspect]
+            throw = self._judge(new, suspects) if new else self._toppled()
+            self._dismissed.update(sighting.key for sighting in suspects)
+        self.waiting = moving
+        return Sight(self._activity(moving), self._lying(), throw)
+
+    def _refresh(self, glimpse: Glimpse) -> None:
+        self._present = {sighting.key for sighting in glimpse.sightings}
+        self._dismissed &= {each.key for each in glimpse.sightings if not each.die}
+        for sighting in glimpse.sightings:
+            if known := self._known.get(sighting.key):
+                die = _named(sighting.die, known.die.id) if sighting.die else known.die
+                seen_at = known.seen_at if sighting.hidden else self._time
+                self._known[sighting.key] = _Known(die, seen_at, sighting.hidden)
+
+    def _moving(self, glimpse: Glimpse, fresh: list[Sighting], new: list[Sighting]) -> bool:
+        lain = self._time - max((sighting.since for sighting in new), default=self._time)
+        if glimpse.stirring or (glimpse.stirring_at_edge and lain < EDGE_PATIENCE_S):
+            self._stirred_at = self._time
+        if self._time - self._stirred_at < REST_S and lain < PATIENCE_S:
+            return True
+        uncovered = all(sighting.arrival is Arrival.HANDLED for sighting in new)
+        rest = UNCOVERED_REST_S if uncovered else REST_S
+        return any(
+            self._time - sighting.since < rest
+            for sighting in fresh
+            if sighting.die or sighting.suspect or sighting.spot.score >= LIKELY_DIE
+        )
+
+    def _judge(self, new: list[Sighting], suspects: list[Sighting]) -> Throw | None:
+        """Accounts for every new die: as one that was there before, or as thrown."""
+        new = [sighting for sighting in new if not self._was_there(sighting)]
+        if not new or self._all_pushed(new):
+            return None
+        tumbled = [sighting for sighting in new if sighting.arrival is Arrival.TUMBLED]
+        if not tumbled and (lifted := self._lifted_as(new)):
+            self._recognise(lifted, new)
+            return None
+        began = min(sighting.since for sighting in tumbled or new) - TOGETHER_S
+        new = [each for each in new if each.since >= began or not self._put_down(each)]
+        new, doubtful = self._without_knocked(new)
+        if not new:
+            return None
+        complete = not doubtful and all(each.since < began for each in suspects)
+        return self._call(new, complete)
+
+    def _was_there(self, sighting: Sighting) -> bool:
+        """A die that never moved: lying from the start, missed until now, or seen afresh."""
+        if sighting.arrival is not Arrival.TUMBLED:
+            for key, known in self._missing().items():
+                if _apart(known.die, sighting) < SAME_PLACE and _alike(known.die, sighting):
+                    self._recognise([key], [sighting])
+                    return True
+        overlooked = sighting.since < self._called_at and not self._amendable()
+        if sighting.arrival is Arrival.FOUND or overlooked:
+            self._adopt(sighting, next(self._ids))
+            return True
+        return False
+
+    def _all_pushed(self, new: list[Sighting]) -> bool:
+        """Dice that show the same faces a moment later were nudged, or the table was bumped."""
+        keys = self._lifted_as(new, seen_after=max(each.since for each in new) - KNOCK_S)
+        self._recognise(keys, new)
+        return bool(keys)
+
+    def _put_down(self, sighting: Sighting) -> bool:
+        keys = self._lifted_as([sighting])
+        self._recognise(keys, [sighting])
+        return bool(keys)
+
+    def _lifted_as(self, new: list[Sighting], seen_after: float = -math.inf) -> list[int]:
+        """For each new die, a missing one with the same face; nothing unless all have one."""
+        missing = {
+            key: known for key, known in self._missing().items() if known.seen_at >= seen_after
+        }
+        keys: dict[int, int] = {}
+        for sighting in sorted(new, key=lambda each: not _read(each).sure):
+            ranked = [
+                (known.die.value != _read(sighting).value, known.hidden, -known.seen_at, key)
+                for key, known in missing.items()
+                if key not in keys.values() and _alike(known.die, sighting)
+            ]
+            if not ranked:
+                return []
+            keys[sighting.key] = min(ranked)[-1]
+        return [keys[sighting.key] for sighting in new]
+
+    def _without_knocked(self, new: list[Sighting]) -> tuple[list[Sighting], bool]:
+        """Takes out lying dice that the throw pushed; says if it is unclear which those are."""
+        doubtful = False
+        for key, known in self._missing().items():
+            near = [
+                sighting
+                for sighting in new
+                if sighting.since - known.seen_at < KNOCK_S
+                and _apart(known.die, sighting) < KNOCK_REACH
+            ]
+            if near and key not in self._present:
+                near.sort(key=lambda sighting: _apart(known.die, sighting))
+                same = [each for each in near if _read(each).value == known.die.value]
+                knocked = (same or near)[0]
+                doubtful |= len(near) > 1 and not same
+                self._recognise([key], [knocked])
+                new = [sighting for sighting in new if sighting is not knocked]
+        return new, doubtful
+
+    def _call(self, new: list[Sighting], complete: bool) -> Throw:
+        late = self._amendable()
+        tumbled = any(sighting.arrival is not Arrival.HANDLED for sighting in new)
+        ids = {self._adopt(sighting, next(self._ids)) for sighting in new}
+        if late:
+            ids |= {die.id for die in late.dice}
+            tumbled |= late.tumbled
+        self._known = {key: known for key, known in self._known.items() if key in self._present}
+        dice = [known.die for known in self._known.values()]
+        thrown = tuple(die for die in dice if die.id in ids)
+        stayed = tuple(die for die in dice if die.id not in ids)
+        self._last = Throw(self._time, thrown, stayed, complete, bool(late), tumbled)
+        self._called_at = self._time
+        return self._last
+
+    def _amendable(self) -> Throw | None:
+        """The last throw, if it was just called and none of its dice has been taken."""
+        if self._last is None or self._time - self._called_at > AMEND_S:
+            return None
+        lying = {known.die.id for key, known in self._known.items() if key in self._present}
+        return self._last if all(die.id in lying for die in self._last.dice) else None
+
+    def _toppled(self) -> Throw | None:
+        """Amends the last throw if one of its dice has since been seen to show another face."""
+        if not (last := self._amendable()):
+            return None
+        now = {die.id: die for die in self._lying()}
+        dice = tuple(now.get(die.id, die) for die in last.dice)
+        if not any(a.value != b.value and a.sure for a, b in zip(dice, last.dice, strict=True)):
+            return None
+        self._last = replace(last, time=self._time, dice=dice, amends=True)
+        return self._last
+
+    def _missing(self) -> dict[int, _Known]:
+        return {key: known for key, known in self._known.items() if known.seen_at < self._time}
+
+    def _recognise(self, keys: list[int], new: list[Sighting]) -> None:
+        for key, sighting in zip(keys, new, strict=False):
+            self._adopt(sighting, self._known.pop(key).die.id)
+
+    def _adopt(self, sighting: Sighting, die_id: int) -> int:
+        self._known[sighting.key] = _Known(_named(_read(sighting), die_id), self._time)
+        return die_id
+
+    def _lying(self) -> tuple[FollowedDie, ...]:
+        return tuple(known.die for known in self._known.values() if known.seen_at == self._time)
+
+    def _activity(self, moving: bool) -> Activity:
+        if moving:
+            return Activity.MOVING
+        lying = {known.die.id for key, known in self._known.items() if key in self._present}
+        read = self._last is not None and all(die.id in lying for die in self._last.dice)
+        return Activity.READ if read else Activity.READY
+
+
+def _read(sighting: Sighting) -> Die:
+    assert sighting.die is not None
+    return sighting.die
+
+
+def _named(die: Die, die_id: int) -> FollowedDie:
+    return FollowedDie(die.x, die.y, die.size, die.faces, die.sure, die_id)
+
+
+def _apart(die: Die, sighting: Sighting) -> float:
+    """The distance between them, in dice widths."""
+    return math.hypot(die.x - sighting.spot.x, die.y - sighting.spot.y) / die.size
+
+
+def _alike(die: Die, sighting: Sighting) -> bool:
+    """Could they be showing the same face?"""
+    other = _read(sighting)
+    return die.value == other.value or not (die.sure and other.sure)

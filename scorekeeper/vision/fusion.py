@@ -1,0 +1,63 @@
+"""Combines several looks at one lying die into one reading."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from scorekeeper.vision.reading import Die, Spot
+
+ENOUGH_LOOKS = 3
+"""Looks after which a clear verdict, die or no die, stands."""
+MOST_LOOKS = 12
+"""Looks spent on a doubtful one."""
+LEAST_DIE_SHARE = 0.25
+"""Share of the looks that must have seen a die. A translucent one is often missed."""
+STEADY_CONFIDENCE = 0.98
+"""Mean confidence at which looks that all agree are sure together, though none was alone."""
+
+
+@dataclass
+class Looks:
+    dice: list[Die] = field(default_factory=list)
+    suspicions: int = 0
+    count: int = 0
+
+    def add(self, die: Die | None, suspect: bool) -> None:
+        self.count += 1
+        self.suspicions += suspect
+        if die:
+            self.dice.append(die)
+
+    @property
+    def wanted(self) -> bool:
+        """Would another look help?"""
+        clear = self._sure() if self.dice else not self.suspicions
+        return self.count < (ENOUGH_LOOKS if clear else MOST_LOOKS)
+
+    @property
+    def suspect(self) -> bool:
+        return not self._is_die() and 2 * (self.suspicions + len(self.dice)) > self.count
+
+    def die(self, spot: Spot) -> Die | None:
+        if not self._is_die():
+            return None
+        return Die(spot.x, spot.y, spot.size, tuple(self._faces()), self._sure())
+
+    def _is_die(self) -> bool:
+        # One doubtful sight among several is how things that are not dice look.
+        vouched = len(self.dice) >= min(2, self.count) or any(die.sure for die in self.dice)
+        return bool(self.dice) and vouched and len(self.dice) >= LEAST_DIE_SHARE * self.count
+
+    def _faces(self) -> list[float]:
+        # Frames of a lying die share their errors, so they are averaged, not multiplied.
+        weights = [3 if die.sure else 1 for die in self.dice]
+        return list(map(float, np.average([die.faces for die in self.dice], 0, weights)))
+
+    def _sure(self) -> bool:
+        faces = self._faces()
+        value = faces.index(max(faces)) + 1
+        sure = [die.value for die in self.dice if die.sure]
+        agreeing = sum(die.value == value for die in self.dice)
+        if sure:
+            return set(sure) == {value} and agreeing >= 0.75 * len(self.dice)
+        return agreeing == self.count >= ENOUGH_LOOKS and max(faces) >= STEADY_CONFIDENCE

@@ -1,0 +1,119 @@
+"""What moved between two looks: the camera itself, and anything against it.
+
+Everything here works on a thumbnail of the frame, so a still table costs next to nothing.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from scorekeeper.vision.reading import Frame
+
+Picture = NDArray[Any]
+Shift = NDArray[np.float64]
+"""A 2x3 matrix that takes a point of the last look to the same point of the table in this one."""
+
+THUMBNAIL_SIDE = 320
+"""Pixels along the longer side. Larger sees smaller dice move, and costs more on every frame."""
+STIR_LEVELS = 14
+"""Change in a thumbnail pixel (about 15% of its brightness) that counts as something happening."""
+STIR_PIXELS = 4
+"""So many changed pixels open the gate. Fewer wakes the reader for sensor noise."""
+CHANGE_LEVELS = 12
+"""Change in a pixel's contrast with its surroundings that counts as a thing having moved there."""
+DARK_LEVEL = 12
+"""Mean brightness, of 255, below which the lights are out and the frame says nothing."""
+LEAST_SHIFT = 0.2
+"""Thumbnail pixels. A smaller camera movement is measuring noise."""
+LEAST_CORNERS = 5
+"""Corners that must agree before the camera is believed to have moved."""
+
+# On a logarithmic scale a change of light adds the same amount everywhere, so it subtracts out.
+LOG_LEVELS = np.round(97 * np.log1p(np.arange(256) / 20)).astype(np.uint8)
+_NEIGHBOURS = np.ones((3, 3), np.uint8)
+
+
+@dataclass(frozen=True)
+class Thumbnail:
+    colour: Picture
+    levels: Picture
+    """`colour` on the logarithmic scale."""
+    light: tuple[float, ...]
+    """The mean level of each channel."""
+    scale: float
+    """Thumbnail pixels to one frame pixel."""
+
+    @classmethod
+    def of(cls, frame: Frame) -> "Thumbnail":
+        scale = THUMBNAIL_SIDE / max(frame.shape[:2])
+        width, height = (max(2, round(side * scale / 2) * 2) for side in frame.shape[1::-1])
+        # Two steps, because averaging is only fast for an exact halving.
+        double = cv2.resize(frame, (2 * width, 2 * height), interpolation=cv2.INTER_LINEAR)
+        colour = cv2.blur(cv2.resize(double, (width, height), interpolation=cv2.INTER_AREA), (3, 3))
+        levels = cv2.LUT(colour, LOG_LEVELS)
+        return cls(colour, levels, tuple(cv2.mean(levels)[:3]), scale)
+
+    @property
+    def dark(self) -> bool:
+        return bool(max(self.light) < LOG_LEVELS[DARK_LEVEL])
+
+    def differs_from(self, other: "Thumbnail", inside: Picture) -> bool:
+        """The cheap gate: has anything but the light changed within the mask?"""
+        brighter = np.array([*np.subtract(self.light, other.light), 0.0])
+        difference = cv2.absdiff(self.levels, cv2.add(other.levels, brighter))
+        return cv2.countNonZero(_any_above(difference, STIR_LEVELS) & inside) >= STIR_PIXELS
+
+
+def camera_shift(before: Thumbnail, after: Thumbnail, table: Picture) -> Shift | None:
+    """How the picture slid, from corners within the mask `table`. None if the camera held still."""
+    old, new = (cv2.cvtColor(look.levels, cv2.COLOR_BGR2GRAY) for look in (before, after))
+    new = cv2.add(new, np.array([float(np.mean(before.light) - np.mean(after.light))]))
+    corners = cv2.goodFeaturesToTrack(old, 60, 0.01, 12, mask=table)
+    if corners is None or len(corners) < LEAST_CORNERS:
+        return None
+    moved, found, _ = cv2.calcOpticalFlowPyrLK(
+        old, new, corners, corners.copy(), winSize=(13, 13), maxLevel=3
+    )
+    followed = found.ravel() == 1
+    start, end = corners.reshape(-1, 2)[followed], moved.reshape(-1, 2)[followed]
+    held_still = np.linalg.norm(end - start, axis=1) < LEAST_SHIFT
+    if len(start) < LEAST_CORNERS or held_still.mean() > 1 / 3:
+        return None
+    shift, agree = cv2.estimateAffinePartial2D(start, end, ransacReprojThreshold=0.8)
+    if shift is None or agree.sum() < max(LEAST_CORNERS, len(start) / 3):
+        return None
+    return np.asarray(shift, np.float64)
+
+
+def carried(picture: Picture, shift: Shift, onto: Picture, smooth: bool = True) -> Picture:
+    """`picture` as the shifted camera would see it; what has just come into view is from `onto`."""
+    flags = cv2.INTER_LINEAR if smooth else cv2.INTER_NEAREST
+    size = picture.shape[1::-1]
+    return cv2.warpAffine(picture, shift, size, onto.copy(), flags, cv2.BORDER_TRANSPARENT)
+
+
+def changed_pixels(before: Thumbnail, after: Thumbnail, shift: Shift | None) -> Picture:
+    """A mask of where things moved. Soft shadows and changes of light leave no mark on it."""
+    new = _detail(after.levels)
+    old = _detail(before.levels)
+    if shift is None:
+        return _any_above(cv2.absdiff(old, new), CHANGE_LEVELS)
+    # A moving camera never lines up exactly, so a pixel may match any of its neighbours.
+    old = carried(old, shift, onto=new)
+    return _any_above(cv2.max(_outside(old, new), _outside(new, old)), CHANGE_LEVELS)
+
+
+def _detail(levels: Picture) -> Picture:
+    return cv2.addWeighted(levels, 1, cv2.blur(levels, (11, 11)), -1, 128)
+
+
+def _outside(picture: Picture, other: Picture) -> Picture:
+    above = cv2.subtract(picture, cv2.dilate(other, _NEIGHBOURS))
+    return cv2.max(above, cv2.subtract(cv2.erode(other, _NEIGHBOURS), picture))
+
+
+def _any_above(difference: Picture, limit: int) -> Picture:
+    return cv2.bitwise_not(cv2.inRange(difference, np.zeros(3), np.full(3, float(limit))))

@@ -1,0 +1,147 @@
+"""The table's recent past, pixel by pixel: when each place last changed, and last had a hand on it.
+
+This is how a thrown die is told from one put down, without having seen the die on its way.
+"""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from scorekeeper.vision.hands import HandFinder
+from scorekeeper.vision.motion import (
+    Picture,
+    Shift,
+    Thumbnail,
+    camera_shift,
+    carried,
+    changed_pixels,
+)
+from scorekeeper.vision.reading import Spot
+from scorekeeper.vision.sightings import Arrival
+
+FREE_FLIGHT_S = 0.2
+"""A die tumbled if no hand was near its place for this long before it stopped."""
+TRAIL_S = 0.5
+"""How long before a die stopped its surroundings are searched for movement."""
+LEAST_STIR = 0.12
+"""Share of a die's area that must change for something to count as a moving die."""
+
+_NEVER = -1e9
+_HALF = 0.5  # Hands are large, so they are found at half the thumbnail's size.
+
+
+class Scene:
+    """Spots and sizes are given in the frame's pixels."""
+
+    def __init__(self, first: Thumbnail, time: float) -> None:
+        self.thumbnail = first
+        self._began = self._time = time
+        self._hands = HandFinder(_halved(first.colour))
+        shape = first.colour.shape[:2]
+        self._changed: Picture = np.zeros(shape, np.uint8)
+        self._solid: Picture = self._changed
+        self._looming: Picture = self._changed
+        self._changed_at: Picture = np.full(shape, _NEVER)
+        self._solid_at: Picture = np.full(shape, _NEVER)
+        self._looming_at: Picture = np.full(shape, _NEVER)
+        self._shift: Shift | None = None
+
+    def advance(self, thumbnail: Thumbnail, time: float) -> Shift | None:
+        """Takes in the next look, and gives the camera's movement in the frame's pixels."""
+        busy = cv2.dilate(self._looming | self._changed, np.ones((7, 7), np.uint8))
+        shift = self._shift = camera_shift(self.thumbnail, thumbnail, ~busy)
+        self._changed = changed_pixels(self.thumbnail, thumbnail, shift)
+        self.thumbnail, self._time = thumbnail, time
+        if shift is not None:
+            never = np.full_like(self._changed_at, _NEVER)
+            self._changed_at, self._solid_at, self._looming_at = (
+                carried(times, shift, onto=never, smooth=False)
+                for times in (self._changed_at, self._solid_at, self._looming_at)
+            )
+        self._changed_at[self._changed > 0] = time
+        return _rescaled(shift, 1 / thumbnail.scale)
+
+    def find_hands(self, dice: Sequence[Spot], die_size: float) -> None:
+        scale = self.thumbnail.scale * _HALF
+        picture = _halved(self.thumbnail.colour)
+        discs = np.zeros(picture.shape[:2], np.uint8)
+        for die in dice:
+            centre = round(die.x * scale), round(die.y * scale)
+            cv2.circle(discs, centre, round(0.5 * die.size * scale), (255,), cv2.FILLED)
+        still_for = self._time - np.maximum(self._changed_at[::2, ::2], self._began)
+        shift = _rescaled(self._shift, _HALF)
+        self._hands.update(picture, shift, still_for, discs, die_size * scale)
+        # A hand that covered a place on the last look left it only by this one.
+        solid, looming = _doubled(self._hands.solid), _doubled(self._hands.looming)
+        self._solid_at[(solid | self._solid) > 0] = self._time
+        self._looming_at[(looming | self._looming) > 0] = self._time
+        self._solid, self._looming = solid, looming
+
+    def changed_box(self, within_s: float, inside: Picture) -> tuple[float, ...] | None:
+        """Left, top, right and bottom of what changed lately within the mask."""
+        recent = (self._changed_at >= self._time - within_s).view(np.uint8) & inside
+        left, top, width, height = cv2.boundingRect(recent)
+        edges = left, top, left + width, top + height
+        return tuple(edge / self.thumbnail.scale for edge in edges) if width else None
+
+    def still_since(self, spot: Spot) -> float:
+        """When the place last changed; long ago if it never has."""
+        return float(np.quantile(self._around(self._changed_at, spot, 0.4), 0.85, method="higher"))
+
+    def arrival(self, spot: Spot, since: float) -> Arrival:
+        if since <= self._began:
+            return Arrival.FOUND
+        if np.mean(self._around(self._solid_at, spot, 0.8) >= since) > 0.12:
+            return Arrival.HANDLED
+        if np.mean(self._around(self._looming_at, spot, 1.0) >= since - FREE_FLIGHT_S) > 0.1:
+            return Arrival.APPEARED
+        far, near = (
+            np.count_nonzero(self._around(self._changed_at, spot, reach) >= since - TRAIL_S)
+            for reach in (3.0, 1.1)
+        )
+        left_a_trail = far - near > LEAST_STIR * (spot.size * self.thumbnail.scale) ** 2
+        return Arrival.TUMBLED if left_a_trail else Arrival.APPEARED
+
+    def may_hide(self, spot: Spot) -> bool:
+        return bool(np.mean(self._around(self._looming, spot, 0.7) > 0) > 0.1)
+
+    def holds(self, spot: Spot) -> bool:
+        return bool(np.mean(self._around(self._solid, spot, 1.0) > 0) > 0.15)
+
+    def stirring(self, die_size: float, inside: Picture) -> tuple[bool, bool]:
+        """Is something die-sized moving clear of any hand: within the picture, and at its edge?"""
+        size = die_size * self.thumbnail.scale
+        changed = self._changed & inside
+        if cv2.countNonZero(changed) < LEAST_STIR * size**2:
+            return False, False
+        reach = np.ones((round(size) + 7,) * 2, np.uint8)
+        changed &= ~cv2.dilate((self._looming_at == self._time).view(np.uint8) * 255, reach)
+        joined = cv2.morphologyEx(changed, cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8))
+        height, width = changed.shape
+        at_edge = [
+            min(left, top, width - left - across, height - top - down) <= 1
+            for left, top, across, down, area in cv2.connectedComponentsWithStats(joined)[2][1:]
+            if area >= LEAST_STIR * size**2 and min(across, down) >= 0.4 * size
+        ]
+        return not all(at_edge), any(at_edge)
+
+    def _around(self, picture: Picture, spot: Spot, reach: float) -> Picture:
+        """The square that reaches so many of the spot's widths from its centre."""
+        scale = self.thumbnail.scale
+        half = max(1, round(reach * spot.size * scale))
+        x = min(max(int(spot.x * scale), 0), picture.shape[1] - 1)
+        y = min(max(int(spot.y * scale), 0), picture.shape[0] - 1)
+        return picture[max(0, y - half) : y + half + 1, max(0, x - half) : x + half + 1]
+
+
+def _rescaled(shift: Shift | None, factor: float) -> Shift | None:
+    return None if shift is None else shift * [1, 1, factor]
+
+
+def _halved(picture: Picture) -> Picture:
+    return cv2.resize(picture, None, fx=_HALF, fy=_HALF, interpolation=cv2.INTER_AREA)
+
+
+def _doubled(mask: Picture) -> Picture:
+    return cv2.resize(mask, None, fx=2, fy=2, interpolation=cv2.INTER_NEAREST)

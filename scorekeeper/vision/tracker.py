@@ -1,0 +1,199 @@
+"""Follows each lying die from frame to frame by its own picture, and reads it a few times.
+
+A die is where it was for as long as it looks as it did, whether or not the locator finds it
+again. One that turns or moves no longer matches, and starts afresh wherever it is found next.
+"""
+
+import itertools
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Protocol
+
+import cv2
+import numpy as np
+
+from scorekeeper.vision.fusion import Looks
+from scorekeeper.vision.motion import LOG_LEVELS, Picture, Shift
+from scorekeeper.vision.reading import Die, Frame, Reading, Spot
+from scorekeeper.vision.scene import Scene
+from scorekeeper.vision.sightings import Arrival, Sighting
+
+PATCH = 20
+"""Pixels across the picture kept of each die."""
+SEARCH = 4
+"""Patch pixels around its expected place in which a die is looked for."""
+SETTLING_MATCH, LYING_MATCH = 0.90, 0.75
+"""Correlation with its first picture that shows a die has not turned: when new, and later."""
+SETTLING_S = 0.4
+"""How long a die is held to the stricter of those."""
+CREEP = 0.08
+"""Dice widths that a settling die may stray from one look to the next, the camera aside."""
+SAME_PLACE = 0.5
+"""Dice widths within which two finds are one die."""
+LOST_LOOKS = 3
+"""Looks for which a lying die may fail to match, with no hand over it, before it is gone."""
+
+
+class DiceReader(Protocol):
+    def locate(self, frame: Frame, die_size: float | None = None) -> list[Spot]: ...
+
+    def examine(self, frame: Frame, spots: list[Spot]) -> Reading: ...
+
+
+@dataclass
+class _Track:
+    key: int
+    spot: Spot
+    patch: Picture
+    since: float
+    arrival: Arrival
+    matched_at: float
+    looks: Looks = field(default_factory=Looks)
+    misses: int = 0
+    hidden: bool = False
+    in_hand: bool = False
+
+    @property
+    def settling(self) -> bool:
+        return self.matched_at - self.since < SETTLING_S
+
+    def sighting(self) -> Sighting:
+        die, suspect = self.looks.die(self.spot), self.looks.suspect
+        return Sighting(
+            self.key, self.spot, self.since, self.arrival, die, suspect, self.hidden, self.in_hand
+        )
+
+
+class Tracker:
+    def __init__(self, reader: DiceReader) -> None:
+        self._reader = reader
+        self._tracks: list[_Track] = []
+        self._keys = itertools.count()
+        self._just_moved: list[Spot] = []
+
+    @property
+    def sightings(self) -> tuple[Sighting, ...]:
+        return tuple(track.sighting() for track in self._tracks if track.hidden or not track.misses)
+
+    @property
+    def dice_spots(self) -> list[Spot]:
+        return [track.spot for track in self._tracks if track.looks.dice and not track.misses]
+
+    @property
+    def wants_a_look(self) -> bool:
+        return any(
+            not track.hidden and (track.misses or track.looks.wanted) for track in self._tracks
+        )
+
+    def follow(self, frame: Frame, time: float, shift: Shift | None) -> None:
+        """Looks for each known die where the camera's movement should have put it."""
+        self._just_moved = []
+        for track in self._tracks:
+            expected = _shifted(track.spot, shift)
+            # Dice stand above the table, so a moving camera displaces them a little more.
+            slack = CREEP * expected.size + 0.3 * distance(expected, track.spot)
+            found, match = _search(frame, expected, track.patch)
+            if track.settling:
+                lying = match >= SETTLING_MATCH and distance(found, expected) <= slack
+            else:
+                lying = match >= LYING_MATCH
+            if lying:
+                track.spot, track.matched_at, track.misses = found, time, 0
+            else:
+                if not track.misses:
+                    self._just_moved.append(expected)
+                track.spot, track.misses = expected, track.misses + 1
+
+    def update(self, frame: Frame, time: float, scene: Scene, spots: Sequence[Spot]) -> None:
+        """Drops the dice that have gone, takes on new ones, and reads those that need it."""
+        for track in self._tracks:
+            track.hidden = bool(track.misses) and not track.settling and scene.may_hide(track.spot)
+            if track.hidden:
+                track.misses = 1
+        self._tracks = [
+            track for track in self._tracks if track.misses < (1 if track.settling else LOST_LOOKS)
+        ]
+        for spot in sorted(spots, key=lambda spot: -spot.score):
+            self._take_on(frame, time, scene, spot)
+        for track in self._tracks:
+            track.in_hand = scene.holds(track.spot)
+        self._read(frame, time)
+
+    def _take_on(self, frame: Frame, time: float, scene: Scene, spot: Spot) -> None:
+        for track in self._tracks:
+            if not track.misses and _same_place(track.spot, spot):
+                if spot.score > track.spot.score:
+                    track.spot = replace(track.spot, score=spot.score)
+                return
+        moved = any(_same_place(spot, last) for last in self._just_moved)
+        since = time if moved else scene.still_since(spot)
+        patch = _cut(frame, spot, margin=0)
+        self._tracks.append(
+            _Track(next(self._keys), spot, patch, since, scene.arrival(spot, since), time)
+        )
+
+    def _read(self, frame: Frame, time: float) -> None:
+        due = [
+            track
+            for track in self._tracks
+            if track.looks.wanted and not track.misses and track.since < time
+        ]
+        if not due:
+            return
+        reading = self._reader.examine(frame, [track.spot for track in due])
+        for track in due:
+            die = next((die for die in reading.dice if _same_place(die, track.spot)), None)
+            suspect = any(_same_place(spot, track.spot) for spot in reading.suspects)
+            track.looks.add(die, suspect)
+
+
+def distance(one: Spot | Die, other: Spot | Die) -> float:
+    return math.hypot(one.x - other.x, one.y - other.y)
+
+
+def _same_place(one: Spot | Die, other: Spot | Die) -> bool:
+    return distance(one, other) < SAME_PLACE * min(one.size, other.size)
+
+
+def _shifted(spot: Spot, shift: Shift | None) -> Spot:
+    if shift is None:
+        return spot
+    x, y = shift @ (spot.x, spot.y, 1)
+    return Spot(float(x), float(y), spot.size * math.hypot(*shift[0, :2]), spot.score)
+
+
+def _step(spot: Spot) -> float:
+    """Frame pixels to one patch pixel. The patch stops short of the die's neighbours."""
+    return 0.8 * spot.size / PATCH
+
+
+def _cut(frame: Frame, spot: Spot, margin: int) -> Picture:
+    """The fine detail around a spot, which shadows and exposure leave alone."""
+    side, step = 2 * (PATCH + 2 * SEARCH), _step(spot) / 2
+    corner = step * (side - 1) / 2
+    to_frame = np.array([[step, 0, spot.x - corner], [0, step, spot.y - corner]])
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    cut = cv2.warpAffine(frame, to_frame, (side, side), None, flags, cv2.BORDER_REPLICATE)
+    levels = cv2.LUT(cv2.cvtColor(cv2.pyrDown(cut), cv2.COLOR_BGR2GRAY), LOG_LEVELS)
+    smooth = cv2.GaussianBlur(levels.astype(np.float32), (3, 3), 0)
+    detail: Picture = smooth - cv2.blur(smooth, (9, 9))
+    skip = SEARCH - margin
+    return detail[skip : side // 2 - skip, skip : side // 2 - skip]
+
+
+def _search(frame: Frame, spot: Spot, patch: Picture) -> tuple[Spot, float]:
+    """Where near the spot the patch fits best, and how well."""
+    fit = cv2.matchTemplate(_cut(frame, spot, SEARCH), patch, cv2.TM_CCOEFF_NORMED)
+    _, match, _, (column, row) = cv2.minMaxLoc(fit)
+    x = spot.x + (_peak(fit[row], column) - SEARCH) * _step(spot)
+    y = spot.y + (_peak(fit[:, column], row) - SEARCH) * _step(spot)
+    return replace(spot, x=x, y=y), match
+
+
+def _peak(values: Picture, best: int) -> float:
+    """The top of a parabola through the best value and its neighbours."""
+    if not 0 < best < len(values) - 1:
+        return best
+    before, top, after = map(float, values[best - 1 : best + 2])
+    return best + (after - before) / max(2 * (2 * top - before - after), 1e-6)
