@@ -30,7 +30,7 @@ class HandFinder:
     """Compares each look with a remembered picture of the table, which keeps up with the light."""
 
     def __init__(self, picture: Picture) -> None:
-        self._table = picture.astype(np.float32)
+        self._table: Picture = picture.astype(np.float32)
         self.solid: Picture = np.zeros(picture.shape[:2], np.uint8)
         """A mask of what is certainly a hand or the like."""
         self.looming: Picture = self.solid
@@ -56,7 +56,7 @@ class HandFinder:
         for blob in _thick_blobs(solid & looming, size):
             self.solid |= blob
 
-        clear = ~cv2.dilate(looming, _NEIGHBOURS)
+        clear: Picture = cv2.bitwise_not(cv2.dilate(looming, _NEIGHBOURS))
         cv2.accumulateWeighted(now, self._table, 0.3, clear & ~foreign)
         cv2.copyTo(now, clear & _mask(still_for > SMALL_SETTLES_S), self._table)
 
@@ -70,7 +70,7 @@ class HandFinder:
     def _compare(self, now: Picture) -> tuple[Picture, Picture]:
         """Masks of what differs from the table, and of what differs by more than a shadow."""
         light, table_light = cv2.transform(now, _MEAN) + 1, cv2.transform(self._table, _MEAN) + 1
-        share = light / table_light
+        share: Picture = light / table_light
         off = _largest(cv2.absdiff(now, self._table))
         tint = _largest(cv2.absdiff(now, self._table * cv2.merge([share] * 3)))
         foreign = off > FOREIGN_LEVELS + FOREIGN_SHARE * table_light

@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 
 from scorekeeper.vision.reading import Frame
 
-Picture = NDArray[Any]
+Picture = Any
+"""An OpenCV image or mask. Its own type stubs allow no arithmetic on them."""
 Shift = NDArray[np.float64]
 """A 2x3 matrix that takes a point of the last look to the same point of the table in this one."""
 

@@ -49,7 +49,7 @@ class Scene:
 
     def advance(self, thumbnail: Thumbnail, time: float) -> Shift | None:
         """Takes in the next look, and gives the camera's movement in the frame's pixels."""
-        busy = cv2.dilate(self._looming | self._changed, np.ones((7, 7), np.uint8))
+        busy: Picture = cv2.dilate(self._looming | self._changed, np.ones((7, 7), np.uint8))
         shift = self._shift = camera_shift(self.thumbnail, thumbnail, ~busy)
         self._changed = changed_pixels(self.thumbnail, thumbnail, shift)
         self.thumbnail, self._time = thumbnail, time
@@ -116,7 +116,7 @@ class Scene:
         if cv2.countNonZero(changed) < LEAST_STIR * size**2:
             return False, False
         reach = np.ones((round(size) + 7,) * 2, np.uint8)
-        changed &= ~cv2.dilate((self._looming_at == self._time).view(np.uint8) * 255, reach)
+        changed[cv2.dilate((self._looming_at == self._time).view(np.uint8), reach) > 0] = 0
         joined = cv2.morphologyEx(changed, cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8))
         height, width = changed.shape
         at_edge = [

@@ -1,0 +1,108 @@
+"""Which dice of one throw are still there at the next, and when the two are really one."""
+
+from dataclasses import dataclass, replace
+
+from scorekeeper.game.actions import Roll
+from scorekeeper.game.game import Game
+from scorekeeper.game.position import Position
+from scorekeeper.game.scoring import Sorted, scorer, without
+from scorekeeper.game.values import ALL_DICE
+from scorekeeper.table.choices import UNSEEN_DIE, Question, showing, values_of
+from scorekeeper.vision.throws import FollowedDie, Throw
+
+MOST_CORRECTED = 2
+"""A roll that differs from a throw in more dice than this is not that throw corrected."""
+MOST_JOINING = 2
+"""More dice than this are a throw of their own, not late or cocked dice of the last."""
+
+
+@dataclass(frozen=True)
+class Counted:
+    """A throw that became a roll, with what is needed to judge it again."""
+
+    throw: Throw
+    selection: Sorted
+    before: "Counted | None"
+
+    @classmethod
+    def after(cls, before: "Counted | None", throw: Throw, selection: Sorted) -> "Counted":
+        """No fix reaches back more than two throws, so older ones are let go."""
+        if before and before.before:
+            before = replace(before, before=replace(before.before, before=None))
+        return cls(throw, selection, before)
+
+    def faces_in(self, roll: tuple[int, ...] | None) -> dict[int, int]:
+        """What each die, by id, counts as in `roll`; nothing if the roll is another one."""
+        seen = values_of(self.throw)
+        if roll is None or len(roll) != len(seen):
+            return {}
+        if sorted(roll) == sorted(seen):
+            roll = seen
+        elif sum(a != b for a, b in zip(roll, seen, strict=True)) > MOST_CORRECTED:
+            return {}
+        return {die.id: face for die, face in zip(self.throw.dice, roll, strict=True)}
+
+    def is_head_of(self, game: Game) -> bool:
+        """Is this roll, corrected or not, the last thing that happened in the game?"""
+        return bool(self.faces_in(_head_roll(game)))
+
+    def shares_dice_with(self, throw: Throw) -> bool:
+        return not {die.id for die in throw.dice}.isdisjoint(die.id for die in self.throw.dice)
+
+    def as_corrected(self, game: Game, throw: Throw) -> Throw:
+        """The throw, with this roll's dice showing what the game has for them."""
+        counted = self.faces_in(_head_roll(game))
+        settled = showing(throw, tuple(counted.get(die.id, die.value) for die in throw.dice))
+        pairs = zip(throw.dice, settled.dice, strict=True)
+        return replace(throw, dice=tuple(new if old.id in counted else old for old, new in pairs))
+
+
+def left_lying(position: Position, counted: Counted | None, throw: Throw) -> Sorted:
+    """The open roll's dice that are still in view, as they were rolled: a knock changes nothing."""
+    roll = position.turn.roll
+    if counted and (rolled := counted.faces_in(roll)):
+        return tuple(sorted(rolled[die.id] for die in throw.stayed if die.id in rolled))
+    # The roll was typed, or the camera has started afresh since, so only faces can tell.
+    lying = sorted(die.value for die in throw.stayed)
+    for faces in without(lying, position.turn.set_aside), tuple(lying):
+        if any(keep.dice == faces for keep in position.keeps):
+            return faces or ()
+    return ()
+
+
+def joined(earlier: Throw, throw: Throw) -> Throw | None:
+    """The two as one roll, if the new dice join the earlier ones or replace those that are gone."""
+    lying = {die.id for die in throw.stayed}
+    untouched = tuple(die for die in earlier.dice if die.id in lying)
+    gone = len(earlier.dice) - len(untouched)
+    dice = untouched + throw.dice
+    if not untouched or gone not in (0, len(throw.dice)):
+        return None
+    if len(throw.dice) > MOST_JOINING or len(dice) > ALL_DICE:
+        return None
+    return replace(
+        throw, dice=dice, stayed=tuple(d for d in throw.stayed if d.id not in _ids(dice))
+    )
+
+
+def mends_question(game: Game, question: Question, throw: Throw) -> Throw | None:
+    """The throw in question, if this one completes it or throws its unclear die again."""
+    if throw.amends:
+        return throw
+    mended = joined(replace(question.throw, dice=question.dice), throw)
+    if mended is None or len(mended.dice) > len(question.dice):
+        return mended
+    gone = [die for die in question.dice if die.id not in _ids(mended.dice)]
+    rest = tuple(sorted(die.value for die in question.dice if die not in gone))
+    is_keep = scorer(game.rules).keep(rest, len(question.dice)) is not None
+    missing = UNSEEN_DIE in question.throw.dice
+    return None if is_keep or missing or any(die.sure for die in gone) else mended
+
+
+def _ids(dice: tuple[FollowedDie, ...]) -> set[int]:
+    return {die.id for die in dice}
+
+
+def _head_roll(game: Game) -> tuple[int, ...] | None:
+    last = game.head.actions[-1] if game.head.actions else None
+    return last.dice if isinstance(last, Roll) else None

@@ -1,0 +1,68 @@
+"""What the referee puts to the table: questions that wait for an answer, and one-tap fixes."""
+
+from dataclasses import dataclass, replace
+
+from scorekeeper.game.actions import Move
+from scorekeeper.game.values import FACES
+from scorekeeper.vision.throws import FollowedDie, Throw
+
+UNSEEN_DIE = FollowedDie(0, 0, 0, (1 / len(FACES),) * len(FACES), sure=False, id=0)
+"""Stands in for a die that the players say is missing from a throw."""
+
+
+@dataclass(frozen=True)
+class Choice:
+    """One way of taking a throw: these moves, or else `throw` judged in its place."""
+
+    kind: str
+    label: str
+    moves: tuple[Move, ...] = ()
+    throw: Throw | None = None
+    replacing: int = 0
+    """Steps of the game that it takes the place of."""
+    serial: int = 0
+
+    @property
+    def id(self) -> str:
+        """Never used twice, so that a double tap cannot answer the next question too."""
+        return f"{self.kind}.{self.serial}"
+
+
+@dataclass(frozen=True)
+class Question:
+    text: str
+    choices: tuple[Choice, ...]
+    """The likely answer first."""
+    throw: Throw
+    replacing: int = 0
+    """Steps of the game that already stand for this throw."""
+
+    @property
+    def dice(self) -> tuple[FollowedDie, ...]:
+        return tuple(die for die in self.throw.dice if die is not UNSEEN_DIE)
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """What to make of a throw. With neither moves nor a question, it is no roll."""
+
+    moves: tuple[Move, ...] = ()
+    notice: str | None = None
+    question: str | None = None
+    choices: tuple[Choice, ...] = ()
+    """The question's answers, or else the fixes to offer."""
+
+
+def values_of(throw: Throw) -> tuple[int, ...]:
+    """In the throw's own order, which a corrected roll keeps."""
+    return tuple(die.value for die in throw.dice)
+
+
+def showing(throw: Throw, values: tuple[int, ...]) -> Throw:
+    """The throw as a player says it is, beyond doubt."""
+    seen = [*throw.dice, *[UNSEEN_DIE] * len(values)]
+    dice = tuple(
+        replace(die, faces=tuple(float(face == value) for face in FACES), sure=True)
+        for die, value in zip(seen, values, strict=False)
+    )
+    return replace(throw, dice=dice, complete=True, tumbled=True)

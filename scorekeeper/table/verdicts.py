@@ -1,0 +1,254 @@
+"""What one throw means at one point of a game. It reads the dice as seen, never as wished."""
+
+from dataclasses import dataclass, replace
+
+from scorekeeper.game.actions import Bank, KeepDice, Move, Pass, PickUp, Roll
+from scorekeeper.game.errors import IllegalMove
+from scorekeeper.game.game import Step, after
+from scorekeeper.game.position import Position
+from scorekeeper.game.scoring import Keep, Sorted
+from scorekeeper.game.values import ALL_DICE, FACES
+from scorekeeper.game.words import dice_count, faces
+from scorekeeper.table.choices import UNSEEN_DIE, Choice, Verdict, showing, values_of
+from scorekeeper.vision.throws import Throw
+
+MOST_SWEPT = 3
+"""Between turns, so few dice are somebody sweeping up, and not worth a question."""
+WORTH_LISTING = 0.02
+"""Probability from which a face of an unclear die gets a button of its own."""
+
+Moves = tuple[Move, ...]
+
+NOT_A_ROLL = Choice("not-a-roll", "Not a roll")
+
+
+@dataclass(frozen=True)
+class Hearing:
+    """A throw made after `step`, with the evidence for what was kept. Choices count from there."""
+
+    step: Step
+    throw: Throw
+    selection: Sorted = ()
+    """The dice tapped on the tablet."""
+    left_lying: Sorted = ()
+    """The dice of the open roll that were seen to stay, or to be set aside."""
+    vouched: bool = False
+    """A player has said that the dice are right."""
+
+    def verdict(self) -> Verdict:
+        if self._position.over:
+            return Verdict()
+        if self._count > ALL_DICE:
+            return Verdict(notice=f"{self._count} dice are too many for a roll.")
+        if any(die is UNSEEN_DIE for die in self.throw.dice):
+            return self._unclear(())
+        moves = self._counted()
+        if moves is None:
+            return self._misfit()
+        if doubt := self._doubtful_farkle(moves) or self._doubtful_keep(moves):
+            return doubt
+        if not self._clear:
+            return self._unclear(() if self._farkles(moves) else moves)
+        fixes = (*self._banked_first(moves), *self._missing(), NOT_A_ROLL)
+        return Verdict(moves, self._notice(moves), choices=fixes)
+
+    def fits(self, count: int) -> bool:
+        """Could so many dice be the current player's roll?"""
+        return count in self._counts_due
+
+    @property
+    def _position(self) -> Position:
+        return self.step.position
+
+    @property
+    def _name(self) -> str:
+        return self._position.player.name
+
+    @property
+    def _count(self) -> int:
+        return len(self.throw.dice)
+
+    @property
+    def _roll(self) -> Roll:
+        return Roll(dice=values_of(self.throw))
+
+    @property
+    def _counts_due(self) -> list[int]:
+        position = self._position
+        if position.turn.roll:
+            return sorted({keep.dice_left for keep in position.keeps})
+        leftover = [position.carry_over.dice_to_roll] if position.carry_over else []
+        return [*leftover, position.dice_due]
+
+    @property
+    def _all_in_view(self) -> bool:
+        return self._count + len(self.throw.stayed) >= ALL_DICE
+
+    @property
+    def _clear(self) -> bool:
+        room_for_more = not self._all_in_view and self.fits(self._count + 1)
+        return all(die.sure for die in self.throw.dice) and (
+            self.throw.complete or not room_for_more
+        )
+
+    def _counted(self) -> Moves | None:
+        """The throw as the current player's next roll, with the keep that it implies."""
+        if not self.fits(self._count):
+            return None
+        keeps = [keep for keep in self._position.keeps if keep.dice_left == self._count]
+        if not keeps:
+            return (self._roll,)
+        keep = self._keep_of(self.selection, keeps) or self._keep_of(self.left_lying, keeps)
+        return KeepDice(dice=(keep or keeps[0]).dice), self._roll
+
+    def _keep_of(self, dice: Sorted, keeps: list[Keep] | None = None) -> Keep | None:
+        return next((keep for keep in keeps or self._position.keeps if keep.dice == dice), None)
+
+    def _after(self, moves: Moves) -> Position | None:
+        try:
+            return after(self._position, *moves)
+        except IllegalMove:
+            return None
+
+    def _farkles(self, moves: Moves) -> bool:
+        return after(self._position, *moves).turns_played > self._position.turns_played
+
+    def _notice(self, moves: Moves) -> str | None:
+        position = self._position
+        if isinstance(moves[0], KeepDice):
+            return f"{self._name} kept {faces(moves[0].dice)} and threw {dice_count(self._count)}."
+        if position.carry_over and self._count < ALL_DICE:
+            return f"{self._name} picked up the {dice_count(self._count)} left over."
+        return None
+
+    def _doubtful_farkle(self, moves: Moves) -> Verdict | None:
+        """A farkle is asked about where the throw may not have been this player's roll at all."""
+        if not self._farkles(moves):
+            return None
+        turn = self._position.turn
+        farkle = Choice("farkle", f"{self._name} farkled", moves)
+        if self._count == ALL_DICE and (banked := self._banked_first(moves)):
+            text = f"Did {self._name} throw the hot dice again, and farkle?"
+            return Verdict(question=text, choices=(farkle, *banked, NOT_A_ROLL))
+        if self._count < ALL_DICE and not turn.roll and not turn.kept:
+            text = f"Did {self._name} pick up the dice, and farkle?"
+            return Verdict(question=text, choices=(farkle, NOT_A_ROLL))
+        return None
+
+    def _doubtful_keep(self, moves: Moves) -> Verdict | None:
+        """The dice left lying and the number thrown tell different stories."""
+        first, lying = moves[0], self.left_lying
+        if self.vouched or not lying or not isinstance(first, KeepDice) or self._count == ALL_DICE:
+            return None
+        roll = Choice("roll", f"{self._name} kept {faces(first.dice)}", moves)
+        if first.dice == self.selection:
+            return None
+        if len(lying) == len(first.dice) and lying != first.dice:
+            text = f"{faces(lying)} stayed on the table, but cannot be kept."
+            return Verdict(question=text, choices=(roll, *self._again(), NOT_A_ROLL))
+        seen = self._keep_of(lying)
+        others = len(self.throw.stayed) - len(lying)
+        lost = others <= len(self._position.turn.set_aside) and not self._all_in_view
+        if seen and seen.dice_left == self._count + 1 and lost:
+            left, thrown = dice_count(seen.dice_left), dice_count(self._count)
+            text = f"Keeping {faces(lying)} leaves {left}, but the camera saw {thrown}."
+            return Verdict(question=text, choices=(*self._missing(), roll, NOT_A_ROLL))
+        return None
+
+    def _unclear(self, moves: Moves) -> Verdict:
+        """`moves` enter the roll as read while the question is open."""
+        dice, values = self.throw.dice, values_of(self.throw)
+        unclear = [place for place, die in enumerate(dice) if not die.sure]
+        right = Choice("right", f"Yes, {faces(values)}", throw=showing(self.throw, values))
+        if not unclear:
+            choices = (right, *self._missing(), NOT_A_ROLL)
+            return Verdict(moves, question="Are these all the dice?", choices=choices)
+        if len(unclear) > 1:
+            choices = (right, *self._missing(), NOT_A_ROLL)
+            return Verdict(moves, question="Are the marked dice right?", choices=choices)
+        place, die = unclear[0], dice[unclear[0]]
+        likely = sorted(FACES, key=lambda face: -die.faces[face - 1])
+        listed = max(2, sum(chance >= WORTH_LISTING for chance in die.faces))
+        answers = [
+            Choice(
+                f"face-{face}",
+                f"A {face}",
+                throw=showing(self.throw, (*values[:place], face, *values[place + 1 :])),
+            )
+            for face in likely[:listed]
+        ]
+        if die is UNSEEN_DIE:
+            text = "What does the missing die show? Or throw it again."
+            return Verdict(question=text, choices=(*answers, NOT_A_ROLL))
+        choices = (*answers, *self._missing(), NOT_A_ROLL)
+        return Verdict(moves, question="What does the marked die show?", choices=choices)
+
+    def _misfit(self) -> Verdict:
+        position, thrown = self._position, dice_count(self._count)
+        turn = position.turn
+        if self._count == ALL_DICE and not position.roll_off:
+            return self._next_turn()
+        due = " or ".join(map(str, self._counts_due))
+        if turn.roll:
+            text = f"No keep from {faces(turn.roll)} leaves {thrown}: {self._name} can throw {due}."
+        else:
+            text = f"{self._name} has {due} to throw, but the camera saw {thrown}."
+        between_turns = position.turns_played and not (turn.roll or turn.kept)
+        if between_turns and self._count <= MOST_SWEPT:
+            return Verdict()
+        choices = (*self._missing(), *self._again(), NOT_A_ROLL)
+        return Verdict(question=text, choices=choices)
+
+    def _next_turn(self) -> Verdict:
+        """Six dice where fewer were due: the turn ended and nobody said so."""
+        others = (*self._again(), NOT_A_ROLL)
+        if self.step.actions == (PickUp(),):
+            afresh = Choice("afresh", "Yes, six dice", (self._roll,), replacing=1)
+            return Verdict(question=f"Is {self._name} starting afresh?", choices=(afresh, *others))
+        ending = self._banking() or (Pass(),)
+        ended = after(self._position, *ending)
+        assert ended.latest is not None
+        does = "passes" if ending == (Pass(),) else f"banks {ended.latest.points:,}"
+        if ended.over:
+            last = Choice("next-turn", f"Yes, {self._name} {does}", ending)
+            return Verdict(
+                question=f"{self._name} {does}, and the game ends?", choices=(last, *others)
+            )
+        text = f"{self._name} {does}, and this is {ended.player.name}'s roll?"
+        yes = Choice("next-turn", f"Yes, {self._name} {does}", (*ending, self._roll))
+        return Verdict(question=text, choices=(yes, *others))
+
+    def _banking(self) -> Moves | None:
+        """What a tap on Bank would have done."""
+        tapped = [(KeepDice(dice=self.selection), Bank())] if self.selection else []
+        return next((moves for moves in [*tapped, (Bank(),)] if self._after(moves)), None)
+
+    def _banked_first(self, moves: Moves) -> tuple[Choice, ...]:
+        """Rolling on can look just like a bank that nobody tapped, and the next player's roll."""
+        banking = self._banking() if self._count == ALL_DICE else (*moves[:-1], Bank())
+        if not banking or not (ended := self._after((*banking, self._roll))):
+            return ()
+        assert ended.last_roll is not None
+        thrower = ended.players[ended.last_roll.player].name
+        label = f"That was {thrower}'s pick-up"
+        if self._count == ALL_DICE:
+            label = f"{self._name} had banked; this is {thrower}'s roll"
+        return (Choice("had-banked", label, (*banking, self._roll)),)
+
+    def _missing(self) -> tuple[Choice, ...]:
+        if not self.fits(self._count + 1):
+            return ()
+        fuller = replace(self.throw, dice=(*self.throw.dice, UNSEEN_DIE), complete=True)
+        return (Choice("missing", "A die is missing", throw=fuller),)
+
+    def _again(self) -> tuple[Choice, ...]:
+        """The throw in place of the open roll, which was a toss across the table or a bad throw."""
+        roll, earlier = self._position.turn.roll, self.step.actions
+        if not roll or len(roll) != self._count or not ends_in_roll(self.step):
+            return ()
+        label = f"{self._name} threw again; drop {faces(roll)}"
+        return (Choice("again", label, (*earlier[:-1], self._roll), replacing=1),)
+
+
+def ends_in_roll(step: Step) -> bool:
+    return bool(step.actions) and isinstance(step.actions[-1], Roll)
