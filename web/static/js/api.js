@@ -3,11 +3,12 @@
 const TIMEOUT_MS = 10000;
 const UPLOAD_TIMEOUT_MS = 60000;
 
-export class ApiError extends Error {
-  /** `status` is 0 when no answer came. */
-  constructor(message, status) {
+class ApiError extends Error {
+  /** `status` is 0 when no answer came; `choices` are ways to go on, if the server gave any. */
+  constructor(message, status, choices) {
     super(message);
     this.status = status;
+    this.choices = choices;
   }
 }
 
@@ -25,7 +26,7 @@ async function request(path, options, timeout = TIMEOUT_MS) {
     clearTimeout(timer);
   }
   const answer = text ? JSON.parse(text) : null;
-  if (!response.ok) throw new ApiError(answer.error, response.status);
+  if (!response.ok) throw new ApiError(answer.error, response.status, answer.choices);
   return answer;
 }
 
@@ -41,4 +42,8 @@ export const send = (method, path, body = {}) =>
 export const post = (path, body) => send("POST", path, body);
 
 export const upload = (path, file) =>
-  request(path, { method: "POST", body: file }, UPLOAD_TIMEOUT_MS);
+  request(
+    path,
+    { method: "POST", headers: { "Content-Type": "application/octet-stream" }, body: file },
+    UPLOAD_TIMEOUT_MS,
+  );

@@ -8,10 +8,10 @@ export const dice = (values) =>
   el("span", { class: "dice", role: "img", "aria-label": values.join(" ") }, values.map(die));
 
 /** A keypad of the six faces. */
-export const faceKeys = (onFace) =>
+export const faceKeys = (onFace, attributes = {}) =>
   el(
     "div",
-    { class: "faces" },
+    { class: "faces", role: "group", "aria-label": "Die faces", ...attributes },
     FACES.map((value) =>
       button(die(value), () => onFace(value), { class: "die-button", "aria-label": value }),
     ),

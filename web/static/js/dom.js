@@ -70,3 +70,23 @@ export const reporting =
       toast(error.message);
     }
   };
+
+/** What the server put into the page, as `<script type="application/json" id="data">`. */
+export const pageData = () => JSON.parse(byId("data").textContent);
+
+export const playerName = (name) => el("bdi", { class: "name" }, name);
+
+/** A text field and its button; `onSubmit` gets the text, and the field. */
+export function inlineForm(label, action, onSubmit, attributes = {}) {
+  const input = el("input", { "aria-label": label, autocomplete: "off", ...attributes });
+  const onsubmit = (event) => {
+    event.preventDefault();
+    reporting(onSubmit)(input.value, input);
+  };
+  return el(
+    "form",
+    { class: "inline-form", onsubmit },
+    input,
+    el("button", { "data-once": "" }, action),
+  );
+}

@@ -1,0 +1,104 @@
+"""The printed card's layout: which players share a table, and the chart of the race."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import accumulate, count
+from typing import Any
+
+PLAYERS_ACROSS = 8
+
+# The chart, in the units of its viewBox.
+WIDTH, LEFT, RIGHT = 700, 52, 540
+HEIGHT, TOP, FOOT = 165, 8, 17
+LABEL_HEIGHT = 11
+MOST_LEVELS, MOST_ROUND_MARKS = 6, 15
+DASHES = ("none", "6 3", "1.5 2", "9 2 2 2", "3 3", "13 3", "1.5 5", "7 2 1.5 2 1.5 2")
+
+
+@dataclass(frozen=True)
+class Line:
+    player: int
+    points: str
+    dashes: str
+    end: float
+    label: float
+    """The height of the player's name: beside the line's end, but clear of the other names."""
+
+
+@dataclass(frozen=True)
+class Race:
+    levels: list[tuple[int, float]]
+    rounds: list[tuple[int, float]]
+    lines: list[Line]
+    height: int
+    width: int = WIDTH
+    left: int = LEFT
+    right: int = RIGHT
+
+
+def seat_groups(order: Sequence[int]) -> list[Sequence[int]]:
+    """Splits the players evenly over as few tables as fit across the page."""
+    size = math.ceil(len(order) / math.ceil(len(order) / PLAYERS_ACROSS))
+    return [order[start : start + size] for start in range(0, len(order), size)]
+
+
+def race(rounds: Sequence[Mapping[str, Any]], players: int) -> Race | None:
+    if not rounds:
+        return None
+    totals = [_running_totals(rounds, player) for player in range(players)]
+    levels = _levels(min(map(min, totals)), max(map(max, totals)))
+    height = max(HEIGHT, TOP + FOOT + players * LABEL_HEIGHT)
+
+    def x(number: int) -> float:
+        return round(LEFT + (RIGHT - LEFT) * number / len(rounds), 1)
+
+    def y(total: int) -> float:
+        share = (levels[-1] - total) / (levels[-1] - levels[0])
+        return round(TOP + (height - TOP - FOOT) * share, 1)
+
+    ranked = sorted(range(players), key=lambda player: -totals[player][-1])
+    ends = [y(totals[player][-1]) for player in ranked]
+    lines = [
+        Line(
+            player,
+            " ".join(f"{x(number)},{y(total)}" for number, total in enumerate(totals[player])),
+            DASHES[rank % len(DASHES)],
+            ends[rank],
+            label,
+        )
+        for rank, (player, label) in enumerate(
+            zip(ranked, _spread(ends, height - FOOT), strict=True)
+        )
+    ]
+    every = _round_step(len(rounds) / MOST_ROUND_MARKS)
+    marks = [(number, x(number)) for number in range(every, len(rounds) + 1, every)]
+    return Race([(level, y(level)) for level in levels], marks, lines, height)
+
+
+def _running_totals(rounds: Sequence[Mapping[str, Any]], player: int) -> list[int]:
+    totals = [0]
+    for played in rounds:
+        turn = played["cells"][player]
+        totals.append(turn["total"] if turn else totals[-1])
+    return totals
+
+
+def _round_step(at_least: float) -> int:
+    steps = (digit * 10**power for power in count() for digit in (1, 2, 5))
+    return int(next(step for step in steps if step >= at_least))
+
+
+def _levels(lowest: int, highest: int) -> range:
+    highest = max(highest, 100)
+    step = _round_step((highest - lowest) / MOST_LEVELS)
+    return range(lowest // step * step, highest + step, step)
+
+
+def _spread(heights: Sequence[float], bottom: float) -> list[float]:
+    """Moves sorted heights apart by a label each, without passing the bottom."""
+    apart = accumulate(heights, lambda above, height: max(height, above + LABEL_HEIGHT))
+    return [
+        min(height, bottom - (len(heights) - place) * LABEL_HEIGHT)
+        for place, height in enumerate(apart, start=1)
+    ]

@@ -1,0 +1,48 @@
+"""A real Chromium with a touch screen, which reaches the server as a tablet does."""
+
+import shutil
+from contextlib import contextmanager
+
+from playwright.sync_api import sync_playwright
+
+from scorekeeper.server.addresses import local_name
+
+# On localhost a browser would allow what it denies to a tablet on plain HTTP.
+HOST = local_name()
+TABLET = (1024, 768)
+PATIENCE_MS = 30_000
+
+_FLAGS = [
+    f"--host-resolver-rules=MAP {HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    "--no-proxy-server",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-gpu",
+    "--disable-quic",
+    "--disable-sync",
+    "--no-first-run",
+]
+
+
+def find_chromium():
+    return next(
+        filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
+    )
+
+
+@contextmanager
+def chromium():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=find_chromium(), args=_FLAGS)
+
+
+def open_tablet(browser, port, size=TABLET, **options):
+    """A page on a device of its own, whose relative addresses lead to the server."""
+    device = browser.new_context(
+        base_url=f"http://{HOST}:{port}",
+        viewport={"width": size[0], "height": size[1]},
+        has_touch=True,
+        **{"reduced_motion": "reduce"} | options,
+    )
+    device.set_default_timeout(PATIENCE_MS)
+    return device.new_page()

@@ -1,0 +1,23 @@
+// The page that starts a game.
+
+import { get, post } from "../api.js";
+import { byId, pageData, reporting } from "../dom.js";
+import { ignoreDoubleTaps } from "../double-tap.js";
+import { chosenRules, wireRules } from "./rule-sets.js";
+import { seating, wireSeats } from "./seats.js";
+
+async function start() {
+  const { id } = await post("/api/games", { ...seating(), rules: chosenRules() });
+  location.assign(`/games/${id}`);
+}
+
+async function load() {
+  const [players, ruleSets] = await Promise.all([get("/api/players"), get("/api/rules")]);
+  wireSeats(players);
+  wireRules(ruleSets, pageData());
+  byId("start").onclick = reporting(start);
+  byId("start").disabled = false;
+}
+
+ignoreDoubleTaps();
+reporting(load)();

@@ -1,0 +1,42 @@
+// The coach's line in the tray, for the players who asked for it.
+
+import { get } from "../api.js";
+import { button, byId, el, fill, icon } from "../dom.js";
+import { number, percent } from "../format.js";
+import { gameApi } from "./live.js";
+import { inTurn, select } from "./taps.js";
+
+let advisedAt = null;
+
+function figures(coach) {
+  const worth = coach.goal === "lead" ? percent : (points) => number(Math.round(points));
+  return [
+    ["Farkle risk", coach.farkle_chance, percent],
+    ["Bank", coach.bank, worth],
+    [coach.pick_up === null ? "Roll on" : "Six dice", coach.roll, worth],
+    ["Pick up", coach.pick_up, worth],
+    ["Chance to lead", coach.lead_chance, percent],
+  ]
+    .filter(([, value]) => value !== null)
+    .map(([label, value, format]) => el("li", {}, `${label} `, el("b", {}, format(value))));
+}
+
+function advice({ coach, revision }) {
+  const takeKeep = () => inTurn(() => select({ positions: coach.positions, revision }));
+  return [
+    el("div", {}, el("p", {}, coach.text), el("ul", {}, figures(coach))),
+    coach.positions && button("Keep those", takeKeep),
+  ];
+}
+
+export async function drawCoach(state) {
+  const wanted = state.phase === "playing" && state.players[state.current].coach;
+  const revision = wanted ? state.revision : null;
+  byId("coach").hidden = !wanted || Boolean(state.question);
+  if (revision === advisedAt) return;
+  advisedAt = revision;
+  if (!wanted) return;
+  fill(byId("coach"), icon("bulb"));
+  const content = await get(`${gameApi}/odds`).then(advice, (error) => el("p", {}, error.message));
+  if (revision === advisedAt) fill(byId("coach"), icon("bulb"), content);
+}

@@ -1,0 +1,129 @@
+// The felt tray: whose turn it is, the dice, and what they are worth. The same on every screen.
+
+import { dice, die } from "../dice.js";
+import { button, byId, el, icon, paint, playerName } from "../dom.js";
+import { diceCount, number } from "../format.js";
+
+const ROLL_OFF_DICE = 2;
+
+function headline(state) {
+  if (state.phase !== "over") {
+    const doing = state.phase === "roll_off" ? " rolls off" : "’s turn";
+    return [playerName(state.players[state.current].name), el("span", {}, doing)];
+  }
+  if (state.winner === null) return "Game over";
+  return [playerName(state.players[state.winner].name), el("span", {}, " wins!")];
+}
+
+function situation({ phase, needs, players, round, last_round, ended_early }) {
+  if (phase === "roll_off") return ["The highest two dice start."];
+  if (phase === "over") return [ended_early ? "The game was ended early." : `In round ${round}.`];
+  const lines = [];
+  if (needs.to_beat !== null) {
+    const gap = needs.more_to_lead
+      ? `${number(needs.more_to_lead)} more to lead`
+      : "enough to lead";
+    lines.push(`Last round: beat ${number(needs.to_beat)} (${players[needs.leader].name}), ${gap}`);
+  } else if (last_round) lines.push("Last round");
+  if (needs.more_to_open) lines.push(`${number(needs.more_to_open)} more to get on the board`);
+  return lines.length ? lines : [`Round ${round}`];
+}
+
+function stake(state) {
+  if (state.phase === "playing") return ["At stake", state.at_stake];
+  return state.winner === null ? [] : ["Points", state.players[state.winner].total];
+}
+
+const showsFarkle = ({ last_roll, moments }) =>
+  last_roll?.farkle && moments.some((moment) => moment.kind === "farkle");
+
+export const diceDue = ({ phase, selection, turn }) =>
+  phase === "roll_off" ? ROLL_OFF_DICE : (selection?.dice_left ?? turn.dice_to_roll);
+
+/** What lies in the tray: its kind, and each die's value and mark. */
+function onStage(state) {
+  const { question, turn, selection } = state;
+  const marked = (kind, values, mark) => ({
+    kind,
+    dice: values.map((value, place) => ({ value, mark: mark(place) })),
+  });
+  if (state.phase === "over") return { kind: "over", dice: [] };
+  if (question?.dice?.length) {
+    const values = question.dice.map((seen) => seen.value);
+    return marked("question", values, (place) => (question.dice[place].sure ? null : "unclear"));
+  }
+  if (turn?.roll) {
+    return marked("roll", turn.roll, (at) => (selection.positions.includes(at) ? "keep" : null));
+  }
+  if (showsFarkle(state)) return marked("farkle", state.last_roll.dice, () => null);
+  return { kind: "empty", dice: Array(diceDue(state)).fill(null) };
+}
+
+const MARKS = { keep: ["check", "Keep"], unclear: ["question", "Unclear"] };
+
+function stageDie(shown, place, kind, onDie) {
+  if (!shown) return el("span", { class: "slot" });
+  const [symbol, word] = MARKS[shown.mark] ?? [];
+  const content = [die(shown.value), el("span", { class: "tag" }, symbol && [icon(symbol), word])];
+  const attributes = {
+    class: `staged die-button ${shown.mark ?? ""}`,
+    "aria-label": [shown.value, word].filter(Boolean).join(" "),
+    "data-value": shown.value,
+  };
+  if (!onDie) return el("span", { ...attributes, role: "img" }, content);
+  return button(content, () => onDie(kind, place), attributes);
+}
+
+function caption(state, kind) {
+  const { selection, turn } = state;
+  if (kind === "question") return [];
+  if (kind === "roll") {
+    if (selection.refusal) return [selection.refusal];
+    const left = selection.hot_dice
+      ? "Hot dice!"
+      : `${diceCount(selection.dice_left)} left to roll`;
+    return [selection.explanation, left];
+  }
+  const news = state.moments.map((moment) => moment.text).join(" ");
+  if (kind === "over") return [news];
+  const next = `Throw ${diceCount(diceDue(state))}${turn?.points && !state.bank.refusal ? ", or bank" : ""}`;
+  return kind === "farkle" ? [news, next] : [next, news];
+}
+
+function aside(state) {
+  if (state.phase === "roll_off") {
+    return state.roll_off.throws.map((each) => [state.players[each.player].name, each.dice]);
+  }
+  if (state.carry_over) return [["Left to pick up", state.carry_over.dice]];
+  if (state.phase === "over" || !state.turn.set_aside.length) return [];
+  return [["Set aside", state.turn.set_aside, state.turn.points]];
+}
+
+const asideGroup = ([label, values, points]) =>
+  el("li", {}, playerName(label), dice(values), points > 0 && el("b", {}, number(points)));
+
+const lines = (texts) => texts.filter(Boolean).map((text) => el("p", {}, text));
+
+function drawStage(stage, onDie) {
+  const node = byId("stage");
+  const focused = [...node.children].indexOf(document.activeElement);
+  node.dataset.kind = stage.kind;
+  paint(node, stage, ({ kind, dice: shown }) =>
+    kind === "over" ? icon("crown") : shown.map((each, at) => stageDie(each, at, kind, onDie)),
+  );
+  node.children[focused]?.focus();
+}
+
+/** `onDie(kind, place)` takes taps on the dice; without it they are only a picture. */
+export function drawTray(state, onDie) {
+  const stage = onStage(state);
+  const { phase, current, winner, players } = state;
+  paint(byId("headline"), [phase, winner, players[current ?? winner]?.name], () => headline(state));
+  paint(byId("situation"), situation(state), lines);
+  paint(byId("stake"), stake(state), ([label, points]) => [
+    label && [el("span", {}, label), el("b", {}, number(points))],
+  ]);
+  drawStage(stage, onDie);
+  paint(byId("caption"), caption(state, stage.kind), lines);
+  paint(byId("aside"), aside(state), (groups) => groups.map(asideGroup));
+}
