@@ -1,0 +1,1 @@
+"""Trains the locator and the classifier: `python -m models.training --help`."""

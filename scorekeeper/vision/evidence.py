@@ -1,0 +1,108 @@
+"""Weighs what the locator, the classifier and the pip count say, and decides what is sure."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import hypot
+from pathlib import Path
+from statistics import median
+
+from scorekeeper.vision.classifier import Verdict
+from scorekeeper.vision.reading import Die, Reading, Spot
+
+_DIE = 0.5
+"""A find with more `weight` than this is a die."""
+_SIZE_RATIO = 1.9
+"""Dice on one table are within this factor of their middle size, unless plainly dice."""
+_PLAINLY = 0.85
+_IN_FRAME = 0.3
+"""A die whose centre is nearer to the frame's edge than this share of its size is cut off."""
+
+
+@dataclass(frozen=True)
+class Thresholds:
+    """Fitted by `calibration.thresholds`. Raising the last makes more readings sure, the rest fewer."""
+
+    sure_face_agreed: float
+    """The least probability of a sure face, where the pip count agrees."""
+    sure_face_alone: float
+    """The same where the pip count differs or is missing."""
+    sure_weight: float
+    """The least `weight` of a sure die."""
+    suspect_weight: float
+    """A rejected find with more `weight` than this may be a missed die."""
+
+    @classmethod
+    def load(cls, path: Path) -> "Thresholds":
+        return cls(**json.loads(path.read_bytes()))
+
+
+@dataclass(frozen=True)
+class Find:
+    verdict: Verdict
+    pips: int | None
+    margin: float
+    """From the centre to the nearest edge of the frame, in die sizes."""
+
+    @property
+    def spot(self) -> Spot:
+        return self.verdict.spot
+
+    @property
+    def agreed(self) -> bool:
+        return self.pips == self.verdict.faces.index(max(self.verdict.faces)) + 1
+
+    @property
+    def weight(self) -> float:
+        """How much this looks like a die to both networks, from 0 to 1."""
+        return float(self.verdict.presence**0.7 * min(self.spot.score / 0.7, 1) ** 0.45)
+
+
+def overlap(one: Spot, other: Spot) -> bool:
+    """Whether two spots are too close to be two dice. A die swallows the finds inside it."""
+    return hypot(one.x - other.x, one.y - other.y) < 0.42 * max(one.size, other.size)
+
+
+def pick_dice(finds: Sequence[Find]) -> list[Find]:
+    dice: list[Find] = []
+    for find in sorted(finds, key=lambda find: (-find.weight, -find.spot.score)):
+        if find.weight > _DIE and not any(overlap(find.spot, die.spot) for die in dice):
+            dice.append(find)
+    return [die for die in dice if die.weight > _PLAINLY or _fits(die, dice)]
+
+
+def typical_size(dice: Sequence[Find]) -> float:
+    best = max(die.weight for die in dice)
+    return median(die.spot.size for die in dice if die.weight > 0.85 * best)
+
+
+def weigh(finds: Sequence[Find], thresholds: Thresholds) -> Reading:
+    dice = pick_dice(finds)
+    suspects = tuple(
+        find.spot
+        for find in finds
+        if find.weight > thresholds.suspect_weight
+        and not any(overlap(find.spot, die.spot) for die in dice)
+        and (not dice or find.weight > _DIE or _fits(find, dice))
+    )
+    return Reading(
+        tuple(
+            Die(f.spot.x, f.spot.y, f.spot.size, f.verdict.faces, _sure(f, dice, thresholds))
+            for f in sorted(dice, key=lambda find: find.spot.x)
+        ),
+        suspects,
+    )
+
+
+def _fits(find: Find, dice: Sequence[Find]) -> bool:
+    return 1 / _SIZE_RATIO < find.spot.size / typical_size(dice) < _SIZE_RATIO
+
+
+def _sure(find: Find, dice: Sequence[Find], thresholds: Thresholds) -> bool:
+    needed = thresholds.sure_face_agreed if find.agreed else thresholds.sure_face_alone
+    return (
+        max(find.verdict.faces) >= needed
+        and find.weight >= thresholds.sure_weight
+        and find.margin > _IN_FRAME
+        and _fits(find, dice)
+    )

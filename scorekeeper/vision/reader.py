@@ -1,0 +1,98 @@
+"""Reads the dice in one frame: locate them, classify each, count its pips, weigh it all."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from scorekeeper.vision.classifier import Classifier
+from scorekeeper.vision.crops import resized
+from scorekeeper.vision.evidence import Find, Thresholds, overlap, pick_dice, typical_size, weigh
+from scorekeeper.vision.locator import Locator
+from scorekeeper.vision.pips import count_pips
+from scorekeeper.vision.reading import Frame, Reading, Spot
+
+_BEST_SIZE = 17
+"""A die is zoomed to this many pixels for the locator. More is slower; less misses touching dice."""
+_SURVEY_SIDES = 320, 160, 80
+"""A frame's long side, in pixels, for the first looks at dice of unknown size."""
+_CLOSER_SIDES = 640, 1280
+"""Tried in turn while no die has been found."""
+_LARGEST_SIDE = 1600
+_CLEAR_WEIGHT = 0.8
+_WORTH_COUNTING = 0.3
+
+
+class Reader:
+    def __init__(self, models_dir: Path) -> None:
+        self._locator = Locator(models_dir / "locator.onnx")
+        self._classifier = Classifier(models_dir / "classifier.onnx")
+        self._thresholds = Thresholds.load(models_dir / "thresholds.json")
+
+    def read(self, frame: Frame, die_size: float | None = None) -> Reading:
+        """Knowing the dice's size, in pixels, spares the search through scales."""
+        return weigh(self.gather(frame, die_size), self._thresholds)
+
+    def locate(self, frame: Frame, die_size: float | None = None) -> list[Spot]:
+        """Where dice may be, weak spots included, without reading them."""
+        if die_size is None:
+            return _distinct(self._survey(frame) + self._at_side(frame, _CLOSER_SIDES[0]))
+        zoom = min(_BEST_SIZE / die_size, _LARGEST_SIDE / max(frame.shape), 2)
+        return _distinct(self._locator.find(frame, zoom))
+
+    def examine(self, frame: Frame, spots: Sequence[Spot]) -> Reading:
+        return weigh([self._find(frame, spot) for spot in spots], self._thresholds)
+
+    def gather(self, frame: Frame, die_size: float | None = None) -> list[Find]:
+        """All the evidence in a frame, before any threshold is applied."""
+        if die_size is not None:
+            return self._add(frame, [], self.locate(frame, die_size))
+        finds = self._add(frame, [], self._survey(frame))
+        searched = _SURVEY_SIDES[0]
+        for side in _CLOSER_SIDES:
+            if any(die.weight > _CLEAR_WEIGHT for die in pick_dice(finds)):
+                break
+            if searched < max(frame.shape):
+                finds, searched = self._add(frame, finds, self._at_side(frame, side)), side
+        if dice := pick_dice(finds):
+            size = typical_size(dice)
+            if size * searched / max(frame.shape) < 0.85 * _BEST_SIZE:
+                finds = self._add(frame, finds, self.locate(frame, size))
+        return finds
+
+    def _survey(self, frame: Frame) -> list[Spot]:
+        height, width = frame.shape[:2]
+        shrink = max(max(height, width) / _SURVEY_SIDES[0], 1)
+        small = resized(frame, max(1, round(width / shrink)), max(1, round(height / shrink)))
+        across, down = width / small.shape[1], height / small.shape[0]
+        return [
+            Spot((s.x + 0.5) * across - 0.5, (s.y + 0.5) * down - 0.5, s.size * shrink, s.score)
+            for side in _SURVEY_SIDES
+            for s in self._at_side(small, side)
+        ]
+
+    def _at_side(self, frame: Frame, side: int) -> list[Spot]:
+        return self._locator.find(frame, min(side / max(frame.shape), 2))
+
+    def _add(self, frame: Frame, finds: list[Find], spots: Sequence[Spot]) -> list[Find]:
+        """Examines each spot, strongest first, unless a clear die is already known there."""
+        finds = list(finds)
+        for spot in _distinct(spots):
+            known = (find.spot for find in finds if find.weight > 0.95)
+            if not any(overlap(spot, die) for die in known):
+                finds.append(self._find(frame, spot))
+        return finds
+
+    def _find(self, frame: Frame, spot: Spot) -> Find:
+        verdict = self._classifier.judge(frame, spot)
+        spot, (height, width) = verdict.spot, frame.shape[:2]
+        counted = verdict.presence > _WORTH_COUNTING
+        pips = count_pips(frame, spot, verdict.top_face) if counted else None
+        return Find(verdict, pips, min(spot.x, spot.y, width - spot.x, height - spot.y) / spot.size)
+
+
+def _distinct(spots: Sequence[Spot]) -> list[Spot]:
+    """Strongest first, leaving out spots that repeat a stronger one in place and size."""
+    kept: list[Spot] = []
+    for spot in sorted(spots, key=lambda spot: -spot.score):
+        if not any(overlap(spot, other) and 0.6 < spot.size / other.size < 1.67 for other in kept):
+            kept.append(spot)
+    return kept
