@@ -99,10 +99,16 @@ class Scorer:
         self._rules = rules
         self.combinations = {c.dice: c for c in _every_combination(rules) if c.points}
         self._splits: dict[tuple[Sorted, Sorted], Split | None] = {}
+        self._keeps: dict[tuple[Sorted, Sorted], tuple[Keep, ...]] = {}
 
     def keeps(self, roll: Sequence[int], inherited: Sorted = ()) -> tuple[Keep, ...]:
         """Every legal keep, best first; none for a farkle."""
-        roll = tuple(sorted(roll))
+        key = tuple(sorted(roll)), inherited
+        if key not in self._keeps:
+            self._keeps[key] = self._find_keeps(*key)
+        return self._keeps[key]
+
+    def _find_keeps(self, roll: Sorted, inherited: Sorted) -> tuple[Keep, ...]:
         found = [k for dice in _selections(roll) if (k := self.keep(dice, len(roll), inherited))]
         forced = [keep for keep in found if keep.must_roll]
         return tuple(
@@ -154,6 +160,6 @@ class Scorer:
                         yield (part, *rest)
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=8)
 def scorer(rules: Rules) -> Scorer:
     return Scorer(rules)

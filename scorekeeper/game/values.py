@@ -20,7 +20,7 @@ class Value(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
 
-def _checked_dice(dice: object) -> object:
+def checked_dice(dice: object) -> object:
     if not isinstance(dice, list | tuple):
         raise ValueError("Dice come as a list, such as [1, 5, 2].")
     if not 1 <= len(dice) <= ALL_DICE:
@@ -65,7 +65,7 @@ def _checked_line_up(names: tuple[str, ...]) -> tuple[str, ...]:
     return names
 
 
-Dice = Annotated[tuple[int, ...], BeforeValidator(_checked_dice)]
+Dice = Annotated[tuple[int, ...], BeforeValidator(checked_dice)]
 Index = Annotated[int, Field(strict=True, ge=0)]
 Points = Annotated[int, Field(strict=True, ge=0, le=MAX_POINTS)]
 Name = Annotated[str, AfterValidator(_clean_name)]

@@ -1,0 +1,136 @@
+"""Starting, playing and listing games."""
+
+from typing import Annotated, Any, Literal
+
+from flask import Blueprint, abort, request
+from pydantic import Field, PlainValidator, TypeAdapter
+
+from scorekeeper.game.actions import Action, Move
+from scorekeeper.game.values import ALL_DICE, Dice, Index, LineUp, Value
+from scorekeeper.server.access import Role, open_to
+from scorekeeper.server.context import body, checked, json_object, table
+from scorekeeper.server.rules import UnderRules
+from scorekeeper.table.view import Json
+
+blueprint = Blueprint("games", __name__, url_prefix="/api")
+
+_ACTION: TypeAdapter[Action] = TypeAdapter(Action)
+_MOVE: TypeAdapter[Move] = TypeAdapter(Move)
+
+
+def _starter(value: Any) -> Any:
+    if value == "roll_off" or (type(value) is int and value >= 0):
+        return value
+    raise ValueError('must be a player\'s number, counted from 0, or "roll_off"')
+
+
+class NewGame(UnderRules):
+    players: LineUp
+    starter: Annotated[int | Literal["roll_off"], PlainValidator(_starter)] = 0
+
+
+class AtRevision(Value):
+    revision: Annotated[int, Field(strict=True)] | None = None
+
+
+class Tapped(AtRevision):
+    positions: Annotated[tuple[Index, ...], Field(max_length=ALL_DICE)]
+
+
+class Answer(AtRevision):
+    choice: str
+    dice: Dice | None = None
+
+
+class Coached(Value):
+    players: tuple[Index, ...]
+
+
+def _action_and_revision() -> tuple[Json, int | None]:
+    action = json_object()
+    at = checked(TypeAdapter(AtRevision), {"revision": action.pop("revision", None)})
+    return action, at.revision
+
+
+@blueprint.post("/games")
+def start() -> tuple[Json, int]:
+    new = body(NewGame)
+    starter = None if new.starter == "roll_off" else new.starter
+    if starter is not None and starter >= len(new.players):
+        abort(400, "The starter must be one of the players.")
+    return table().start(new.players, new.rules, starter), 201
+
+
+@blueprint.get("/games/<int:game_id>")
+@open_to(Role.WATCHER)
+def state(game_id: int) -> Json:
+    return table().state(game_id)
+
+
+@blueprint.get("/games/<int:game_id>/scorecard")
+@open_to(Role.WATCHER)
+def scorecard(game_id: int) -> Json:
+    return table().scorecard(game_id)
+
+
+@blueprint.post("/games/<int:game_id>/actions")
+def act(game_id: int) -> Json:
+    action, revision = _action_and_revision()
+    return table().act(game_id, checked(_ACTION, action), revision)
+
+
+@blueprint.post("/games/<int:game_id>/check")
+def check(game_id: int) -> Json:
+    move, _ = _action_and_revision()
+    return table().preview(game_id, checked(_MOVE, move))
+
+
+@blueprint.post("/games/<int:game_id>/select")
+def select(game_id: int) -> Json:
+    tapped = body(Tapped)
+    return table().select(game_id, tapped.positions, tapped.revision)
+
+
+@blueprint.post("/games/<int:game_id>/answer")
+def answer(game_id: int) -> Json:
+    given = body(Answer)
+    return table().answer(game_id, given.choice, given.dice, given.revision)
+
+
+@blueprint.post("/games/<int:game_id>/coach")
+def coach(game_id: int) -> Json:
+    return table().set_coached(game_id, body(Coached).players)
+
+
+@blueprint.post("/games/<int:game_id>/resume")
+def resume(game_id: int) -> Json:
+    body(Value)
+    return table().resume(game_id)
+
+
+@blueprint.post("/games/<int:game_id>/rematch")
+def rematch(game_id: int) -> tuple[Json, int]:
+    body(Value)
+    return table().rematch(game_id), 201
+
+
+@blueprint.delete("/games/<int:game_id>")
+def delete(game_id: int) -> Json:
+    table().delete(game_id)
+    return {}
+
+
+@blueprint.get("/games")
+def history() -> Json:
+    page = table().store.history(request.args.get("before", type=int))
+    return page | {"followed": table().followed}
+
+
+@blueprint.get("/players")
+def players() -> Json:
+    return table().store.recent_players()
+
+
+@blueprint.get("/records")
+def records() -> Json:
+    return {"records": table().store.records()}

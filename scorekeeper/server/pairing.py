@@ -1,0 +1,67 @@
+"""Letting a device in by its code, and showing the codes to those who are in."""
+
+import unicodedata
+from typing import Any
+
+import segno
+from flask import Blueprint, abort, current_app, g, redirect, request
+from flask.typing import ResponseReturnValue
+
+from scorekeeper.server.access import Role, open_to, role_for
+from scorekeeper.server.addresses import addresses
+from scorekeeper.server.context import table
+from scorekeeper.server.errors import refusal
+
+blueprint = Blueprint("pairing", __name__)
+
+
+def link(address: str, code: str) -> str:
+    return f"{address}/pair?code={code}"
+
+
+def spaced(code: str) -> str:
+    return f"{code[:4]} {code[4:]}"
+
+
+@blueprint.get("/api/pairing")
+def invitation() -> dict[str, Any]:
+    keys = table().store.keys.current()
+    ours = current_app.config.get("ADDRESSES") or addresses(int(request.environ["SERVER_PORT"]))
+    play, watch = link(ours[0], keys.code), link(ours[0], keys.watch_code)
+    return {
+        "code": spaced(keys.code),
+        "watch_code": spaced(keys.watch_code),
+        "addresses": ours,
+        "link": play,
+        "watch_link": watch,
+        "qr": segno.make_qr(play).svg_data_uri(light="white", omitsize=True),
+        "watch_qr": segno.make_qr(watch).svg_data_uri(light="white", omitsize=True),
+        "host": g.role == Role.HOST,
+    }
+
+
+@blueprint.post("/api/pairing/reset")
+@open_to(Role.HOST)
+def reset() -> dict[str, Any]:
+    table().store.keys.renew()
+    table().screens.close_all()
+    return invitation()
+
+
+@blueprint.get("/pair")
+@open_to(Role.STRANGER)
+def pair() -> ResponseReturnValue:
+    typed = request.args.get("code", "")
+    if not typed.strip():
+        return redirect("/") if g.role >= Role.PLAYER else refusal(401, "")
+    code = "".join(str(unicodedata.decimal(c)) for c in typed if c.isdecimal())
+    keys = table().store.keys.current()
+    earned = role_for(code, keys.code, keys.watch_code)
+    if g.role < Role.PLAYER:
+        guesses = current_app.extensions["guesses"]
+        if not guesses.allow(request.remote_addr, right=earned != Role.STRANGER):
+            abort(429, "Too many wrong codes. Wait a minute, then try again.")
+        if earned == Role.STRANGER:
+            abort(401, "That is not the code. Look for it where the scorekeeper was started.")
+        g.role, g.token = earned, keys.token if earned == Role.PLAYER else keys.watch_token
+    return redirect("/watch" if earned == Role.WATCHER else "/")

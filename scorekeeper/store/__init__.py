@@ -1,0 +1,1 @@
+"""Games and settings on disk, in SQLite."""

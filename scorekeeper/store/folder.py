@@ -1,0 +1,54 @@
+"""The data folder: where it is, what is in it, and keeping a second server out of it."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import platformdirs
+
+
+class StoreError(Exception):
+    """The data folder cannot be read or written. The message says why, and what to do."""
+
+
+def default_data_dir() -> Path:
+    return platformdirs.user_data_path("farkle-scorekeeper", appauthor=False)
+
+
+def database_file(data_dir: Path) -> Path:
+    return data_dir / "games.sqlite"
+
+
+def backups_dir(data_dir: Path) -> Path:
+    return data_dir / "backups"
+
+
+def backups(data_dir: Path) -> list[Path]:
+    """The backups of the database, oldest first."""
+    return sorted(backups_dir(data_dir).glob(f"games-{'[0-9]' * 6}.sqlite"))
+
+
+def make(data_dir: Path) -> None:
+    try:
+        data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise StoreError(f"Cannot make the data folder {data_dir}: {error.strerror}.") from error
+
+
+@contextmanager
+def sole_use(data_dir: Path) -> Iterator[None]:
+    """Holds the folder for one server. SQLite's lock is portable, and dies with the process."""
+    make(data_dir)
+    try:
+        lock = sqlite3.connect(data_dir / "server.lock", timeout=0)
+        lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
+    except sqlite3.Error as error:
+        if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
+            raise StoreError(
+                f"Another scorekeeper is already using {data_dir}. "
+                "Stop that one, or give this one its own --data-dir."
+            ) from error
+        raise StoreError(f"Cannot write to the data folder {data_dir}: {error}.") from error
+    with closing(lock):
+        yield

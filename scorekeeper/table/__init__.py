@@ -1,0 +1,1 @@
+"""Where dice and rules meet: the referee, and the running table."""

@@ -1,0 +1,84 @@
+"""What a step of a game did, in words to show or speak."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from scorekeeper.game import events
+from scorekeeper.game.game import Step
+from scorekeeper.game.position import Position
+from scorekeeper.game.words import dice_count
+
+_STEP_NAMES = {
+    "rolled_off": "{}'s roll",
+    "rolled": "{}'s roll",
+    "kept": "{}'s keep",
+    "picked_up": "{}'s pick-up",
+    "bank": "{}'s bank",
+    "farkle": "{}'s farkle",
+    "pass": "{}'s pass",
+    "corrected": "the correction for {}",
+    "renamed": "the renaming of {}",
+    "seated": "{}'s change of seat",
+    "starter_chosen": "the choice of starter",
+    "joined": "the new player",
+    "ended_early": "the end of the game",
+}
+
+
+def step_name(step: Step) -> str:
+    """For "Undo ...": "Ann's bank"."""
+    if step.replacing or not step.events:
+        return "the last fix"
+    event = step.events[-1]
+    name = step.position.players[getattr(event, "player", 0)].name
+    kind = event.outcome if isinstance(event, events.TurnEnded) else event.kind
+    return _STEP_NAMES[kind].format(name)
+
+
+def carry_over_text(position: Position) -> str:
+    offer, name = position.carry_over, position.player.name
+    assert offer
+    dice = dice_count(offer.dice_to_roll)
+    if position.rules.carry_over == "piggyback":
+        return f"Piggyback: {name} may roll {dice} from {offer.points:,}, or start afresh with six."
+    return f"Poker Pass: {name} may roll {dice} to build on those set aside, or start with six."
+
+
+def moments(step: Step) -> list[dict[str, Any]]:
+    return [{"kind": kind, "player": who, "text": text} for kind, who, text in _moments(step)]
+
+
+def _moments(step: Step) -> Iterator[tuple[str, int | None, str]]:
+    if step.previous is None or not step.events:
+        return
+    before, now, last = step.previous.position, step.position, step.events[-1]
+    names = [player.name for player in now.players]
+    if before.roll_off and not now.roll_off and not now.over:
+        yield "starter", now.up, f"{names[now.up]} starts."
+    if _brings_hot_dice(before, now, last):
+        yield "hot_dice", now.up, f"Hot dice for {names[now.up]}!"
+    if isinstance(last, events.TurnEnded):
+        name = names[last.player]
+        text = {
+            "bank": f"{name} banks {last.points:,}.",
+            "farkle": f"Farkle! {name} scores nothing.",
+            "pass": f"{name} passes.",
+        }[last.outcome]
+        yield last.outcome, last.player, text
+        if last.points < 0:
+            yield "penalty", last.player, f"Three in a row: {name} loses {-last.points:,}."
+    if now.last_round and not before.last_round:
+        leader = now.ranking[0]
+        yield "last_round", leader, f"Last round! {now.players[leader].total:,} to beat."
+    if now.carry_over and isinstance(last, events.TurnEnded):
+        yield "carry_over", now.up, carry_over_text(now)
+    if now.winner is not None and now.winner != before.winner:
+        total = now.players[now.winner].total
+        yield "win", now.winner, f"{names[now.winner]} wins with {total:,}!"
+
+
+def _brings_hot_dice(before: Position, now: Position, last: events.Event) -> bool:
+    if isinstance(last, events.Rolled):
+        return now.keeps[0].hot_dice
+    announced = before.turn.roll is not None and before.keeps[0].hot_dice
+    return isinstance(last, events.Kept) and not now.turn.set_aside and not announced

@@ -1,0 +1,173 @@
+"""A game as the screens draw it. Everything that takes a rule to know is worked out here."""
+
+from collections.abc import Iterable
+from dataclasses import asdict
+from typing import Any
+
+from scorekeeper.game.actions import Bank, Move, Total
+from scorekeeper.game.chart import describe
+from scorekeeper.game.errors import IllegalMove
+from scorekeeper.game.events import Kept
+from scorekeeper.game.game import resolve
+from scorekeeper.game.position import Position
+from scorekeeper.game.scoring import Keep
+from scorekeeper.game.selection import Selection, positions_in, with_selection
+from scorekeeper.game.totals import dice_can_make
+from scorekeeper.store.games import SavedGame
+from scorekeeper.table import narration, scorecard
+from scorekeeper.table.choices import Choice
+from scorekeeper.table.referee import Referee
+
+ROUNDS_SENT = 12
+"""A state carries only the latest rounds, so that a long game costs no more than a short one."""
+
+Json = dict[str, Any]
+
+
+def game_view(saved: SavedGame, selection: Selection | None) -> Json:
+    game, position = saved.game, saved.game.position
+    at_stake = position.turn.points + (selection.keep.points if selection and selection.keep else 0)
+    rounds = scorecard.rounds(position, ROUNDS_SENT)
+    undone = game.undone
+    return {
+        "id": saved.id,
+        "revision": game.revision,
+        "started": saved.started,
+        "phase": "over" if position.over else "roll_off" if position.roll_off else "playing",
+        "players": _players(position, saved.coached),
+        "order": position.order,
+        "current": position.current,
+        "round": position.latest.round if position.over and position.latest else position.round,
+        "roll_off": _roll_off(position),
+        "turn": _turn(position),
+        "selection": selection and _selection(selection),
+        "at_stake": at_stake,
+        "bank": {"points": at_stake, "refusal": preview(position, selection, Bank())["refusal"]},
+        "needs": _needs(position, at_stake),
+        "carry_over": _carry_over(position),
+        "last_roll": position.last_roll and asdict(position.last_roll),
+        "moments": [] if undone else narration.moments(game.head),
+        "last_round": position.last_round,
+        "winner": position.winner,
+        "ended_early": position.ended_early,
+        "undo": game.head.previous and narration.step_name(game.head),
+        "redo": undone and narration.step_name(undone),
+        "scorecard": {"earlier_rounds": rounds[0]["number"] - 1 if rounds else 0, "rounds": rounds},
+        "rules": describe(game.rules),
+    }
+
+
+def referee_view(referee: Referee) -> Json:
+    question = referee.question
+    return {
+        "question": question
+        and {
+            "text": question.text,
+            "choices": _choices(question.choices),
+            "dice": [{"value": die.value, "sure": die.sure} for die in question.dice],
+        },
+        "offers": _choices(referee.offers),
+        "notice": referee.notice,
+    }
+
+
+def _choices(choices: Iterable[Choice]) -> list[Json]:
+    return [{"id": choice.id, "label": choice.label} for choice in choices]
+
+
+def preview(position: Position, selection: Selection | None, move: Move) -> Json:
+    """What a move would come to."""
+    nothing = dict.fromkeys(("refusal", "query", "points", "explanation"))
+    try:
+        happened = resolve(position, *with_selection(selection, move))
+    except IllegalMove as refusal:
+        return nothing | {"refusal": str(refusal)}
+    if isinstance(move, Total) and not dice_can_make(position, move.points):
+        query = f"Dice cannot make {move.points:,} under these rules. Score it anyway?"
+        return nothing | {"query": query}
+    for event in happened:
+        if isinstance(event, Kept):
+            return nothing | {"points": event.points, "explanation": event.explanation}
+    return nothing
+
+
+def scored(keep: Keep | Kept) -> Json:
+    return {"dice": keep.dice, "points": keep.points, "explanation": keep.explanation}
+
+
+def _players(position: Position, coached: frozenset[int]) -> list[Json]:
+    return [
+        {
+            "name": player.name,
+            "total": player.total,
+            "status": player.status,
+            "on_board": player.on_board or not position.rules.opening,
+            "farkles_in_a_row": player.farkles_in_a_row,
+            "coach": index in coached,
+        }
+        for index, player in enumerate(position.players)
+    ]
+
+
+def _roll_off(position: Position) -> Json | None:
+    if position.roll_off is None:
+        return None
+    throws = [{"player": throw.player, "dice": throw.dice} for throw in position.roll_off.throws]
+    return {"throws": throws, "waiting": position.roll_off.waiting}
+
+
+def _keep(keep: Keep) -> Json:
+    return scored(keep) | {"dice_left": keep.dice_left, "hot_dice": keep.hot_dice}
+
+
+def _turn(position: Position) -> Json:
+    turn = position.turn
+    return {
+        "points": turn.points,
+        "dice_to_roll": position.dice_due,
+        "roll": turn.roll,
+        "kept": [scored(kept) for kept in turn.kept],
+        "set_aside": turn.set_aside,
+        "picked_up": turn.picked_up,
+        "must_roll": turn.must_roll,
+        "keeps": [
+            _keep(keep) | {"positions": positions_in(turn.roll or (), keep.dice)}
+            for keep in position.keeps
+        ],
+    }
+
+
+def _selection(selection: Selection) -> Json:
+    worthless = {"points": 0, "explanation": "", "dice_left": None, "hot_dice": False}
+    return (_keep(selection.keep) if selection.keep else worthless) | {
+        "dice": selection.dice,
+        "positions": selection.positions,
+        "tapped": selection.tapped,
+        "refusal": selection.refusal,
+    }
+
+
+def _needs(position: Position, at_stake: int) -> Json:
+    needs = dict.fromkeys(("opening", "more_to_open", "to_beat", "leader", "more_to_lead"))
+    player, least = position.player, position.least_bank
+    if position.rules.opening and not player.on_board and not position.over:
+        needs |= {"opening": least, "more_to_open": max(0, least - at_stake)}
+    if position.rival is not None:
+        to_beat = position.players[position.rival].total
+        more = max(0, to_beat + 1 - player.total - at_stake)
+        needs |= {"to_beat": to_beat, "leader": position.rival, "more_to_lead": more}
+    return needs
+
+
+def _carry_over(position: Position) -> Json | None:
+    offer = position.carry_over
+    if offer is None:
+        return None
+    return {
+        "kind": position.rules.carry_over,
+        "from": offer.player,
+        "dice": offer.dice,
+        "dice_to_roll": offer.dice_to_roll,
+        "points": offer.points,
+        "text": narration.carry_over_text(position),
+    }
