@@ -9,6 +9,10 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import cv2
 import numpy as np
 
+from scorekeeper.cli.wiring import build_camera
+from scorekeeper.table import camera_loop, camera_thread
+from scorekeeper.vision.cameras import attached, feed
+
 PATIENCE_S = 30
 
 
@@ -19,6 +23,22 @@ def eventually(condition):
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.01)
     return value
+
+
+@contextmanager
+def running_camera(table, data_dir, monkeypatch, source="none"):
+    """The real vision thread, blind to this computer's webcams and patient with a busy one."""
+    monkeypatch.setattr(attached, "_devices", list)
+    monkeypatch.setattr(feed, "RETRY_S", 0.01)
+    monkeypatch.setattr(feed, "STALE_S", PATIENCE_S)
+    monkeypatch.setattr(camera_thread, "_LOAD_WAIT_S", PATIENCE_S)
+    monkeypatch.setattr(camera_loop, "TEST_WAIT_S", PATIENCE_S)
+    thread = build_camera(table, source, data_dir)
+    thread.start()
+    try:
+        yield thread
+    finally:
+        thread.stop()
 
 
 def noise(seed=None):

@@ -19,6 +19,8 @@ def build_camera(table: Table, source_text: str | None, data_dir: Path) -> Camer
         profile = ProfileFile(data_dir)
     except NewerProfileError as error:
         raise click.ClickException(str(error)) from error
+    if profile.problem:
+        click.echo(profile.problem, err=True)
 
     def load() -> "Camera":
         # These imports take seconds on a Pi and may fail, so they are left to the vision thread.

@@ -1,15 +1,12 @@
 """The table profile: what was chosen in table set-up, kept as a small JSON file."""
 
 import json
-import logging
 import os
 from pathlib import Path
 from threading import Lock
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
-
-log = logging.getLogger(__name__)
 
 FILE_NAME = "table.json"
 VERSION = 1
@@ -65,7 +62,7 @@ class ProfileFile:
             pass
         except (OSError, ValueError, RecursionError) as error:
             self._damaged = True
-            self._report(
+            self.problem = (
                 f"{self.path} cannot be read ({_cause(error)}), so the table set-up is not "
                 "remembered. Mend or delete that file, then start again."
             )
@@ -79,7 +76,7 @@ class ProfileFile:
                 self._write()
                 self.problem = ""
             except OSError as error:
-                self._report(f"The table set-up could not be saved: {_cause(error)}.")
+                self.problem = f"The table set-up could not be saved: {_cause(error)}."
 
     def _read(self) -> Profile:
         stored = json.loads(self.path.read_bytes())
@@ -102,13 +99,9 @@ class ProfileFile:
             os.fsync(file.fileno())
         draft.replace(self.path)
 
-    def _report(self, problem: str) -> None:
-        self.problem = problem
-        log.warning(problem)
-
 
 def _cause(error: Exception) -> str:
     if isinstance(error, ValidationError):
         first = error.errors()[0]
         return f"{'.'.join(map(str, first['loc']))}: {first['msg']}"
-    return error.strerror or "" if isinstance(error, OSError) else str(error)
+    return getattr(error, "strerror", None) or str(error)

@@ -1,0 +1,103 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from calibration.lockstep import Lockstep
+from scorekeeper.server import create_app
+from scorekeeper.vision.cameras.pi import PiCamera
+from scorekeeper.vision.profile import ProfileFile
+from tests.browser.checks import assert_accessible, assert_fits
+from tests.cameras import eventually, running_camera
+
+LIVE = re.compile("live")
+
+
+@pytest.fixture
+def camera(table, data_dir, monkeypatch):
+    monkeypatch.setattr(PiCamera, "installed", lambda *_: False)
+    with running_camera(table, data_dir, monkeypatch, source=None) as thread:
+        yield thread
+
+
+@pytest.fixture
+def app(table, camera):
+    return create_app(table, camera)
+
+
+@pytest.fixture
+def webcam(camera):
+    webcam = Lockstep(camera.camera().loop, seed=1, width=960)
+    webcam.show(then_wait_s=0.3)
+    return webcam
+
+
+def tap(page, name):
+    page.get_by_role("button", name=name, exact=True).tap()
+
+
+def drag_by_touch(page, name, x, y):
+    """Takes a corner to this fraction of the picture."""
+    corner = page.get_by_label(name).bounding_box()
+    picture = page.locator("#setup-picture").bounding_box()
+    start = {"x": corner["x"] + corner["width"] / 2, "y": corner["y"] + corner["height"] / 2}
+    end = {"x": picture["x"] + x * picture["width"], "y": picture["y"] + y * picture["height"]}
+    screen = page.context.new_cdp_session(page)
+    for kind, points in ("touchStart", [start]), ("touchMove", [end]), ("touchEnd", []):
+        screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+
+
+def test_a_table_is_set_up_from_the_first_run(page, webcam, data_dir):
+    def stored_area():
+        return ProfileFile(data_dir).profile.areas.get(webcam.name)
+
+    page.goto("/")
+    expect(page.locator("#first-picture")).to_have_class(LIVE)
+    expect(page.get_by_text("A laptop's own camera faces you")).to_be_visible()
+    assert_accessible(page)
+    page.get_by_role("link", name="Other cameras and set-up").tap()
+    expect(page.locator("#setup-picture")).to_have_class(LIVE)
+
+    drag_by_touch(page, "Top left corner", 0.15, 0.05)
+    assert eventually(stored_area)[0] == pytest.approx((0.15, 0.05), abs=0.01)
+    page.get_by_label("Bottom left corner").press("ArrowRight")
+    eventually(lambda: stored_area()[3] == (0.02, 1))
+    webcam.show(then_wait_s=0.3)
+
+    tap(page, "Test throw")
+    expect(page.get_by_text("Throw all six dice now")).to_be_visible()
+    webcam.tabletop.throw(dict(enumerate([1, 2, 3, 4, 5, 6])))
+    webcam.show(then_wait_s=1)
+    expect(page.get_by_text("This table reads well.")).to_be_visible()
+    expect(page.get_by_role("img", name="1 2 3 4 5 6")).to_be_visible()
+    assert_accessible(page)
+
+    page.set_viewport_size({"width": 390, "height": 844})
+    assert_fits(page)
+    tap(page, "Whole picture")
+    eventually(lambda: stored_area() is None)
+    with page.expect_response("**/api/camera/done"):
+        tap(page, "Done")
+    assert ProfileFile(data_dir).profile.set_up
+
+
+def test_an_area_whose_sides_cross_is_refused_and_springs_back(page, webcam):
+    page.goto("/setup")
+    expect(page.locator("#setup-picture")).to_have_class(LIVE)
+    drag_by_touch(page, "Top left corner", 0.5, 0.5)
+    expect(page.get_by_role("button", name="Whole picture")).to_be_enabled()
+    drag_by_touch(page, "Bottom left corner", 0.6, 0.05)
+    expect(page.get_by_text("cross each other")).to_be_visible()
+    expect(page.get_by_label("Bottom left corner")).to_have_css("left", "0px")
+
+
+def test_with_no_camera_the_demo_and_manual_entry_are_offered(page, data_dir):
+    page.goto("/")
+    expect(page.get_by_text("No camera found.")).to_be_visible()
+    tap(page, "Try the demo table")
+    expect(page.locator("#first-picture")).to_have_class(LIVE)
+    page.get_by_role("link", name="Use a real camera").tap()
+    tap(page, "Enter dice by hand")
+    expect(page.get_by_text("The camera is off.")).to_be_visible()
+    expect(page.get_by_role("button", name="Test throw")).to_be_disabled()
+    assert ProfileFile(data_dir).profile.camera == "none"
