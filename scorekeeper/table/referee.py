@@ -10,7 +10,7 @@ from scorekeeper.game.scoring import Sorted
 from scorekeeper.game.values import ALL_DICE
 from scorekeeper.game.words import faces
 from scorekeeper.table.amendments import Counted, joined, left_lying, mends_question
-from scorekeeper.table.choices import Choice, Question, Verdict, showing, values_of
+from scorekeeper.table.choices import UNSEEN_DIE, Choice, Question, Verdict, showing, values_of
 from scorekeeper.table.verdicts import NOT_A_ROLL, Hearing, Moves, ends_in_roll
 from scorekeeper.vision.throws import Throw
 
@@ -185,9 +185,15 @@ class Referee:
         if choice.kind == NOT_A_ROLL.kind:
             return self._take(game, choice, selection)
         throw = showing(question.throw, dice)
-        if choice.moves and isinstance(choice.moves[-1], Roll) and len(dice) == len(question.dice):
-            moves = (*choice.moves[:-1], Roll(dice=dice))
-            return self._take(game, replace(choice, moves=moves, throw=throw), selection)
+        if UNSEEN_DIE in question.throw.dice and len(dice) == len(question.dice):
+            throw = replace(throw, dice=(*throw.dice, UNSEEN_DIE))
+            return self._hear(game, throw, selection, question.replacing)
+        roll = choice.moves[-1] if choice.moves else None
+        if isinstance(roll, Roll) and len(dice) == len(question.dice):
+            # A roll that takes in cocked dice thrown again has those last.
+            whole = showing(choice.throw or throw, (*roll.dice[: -len(dice)], *dice))
+            moves = (*choice.moves[:-1], Roll(dice=values_of(whole)))
+            return self._take(game, replace(choice, moves=moves, throw=whole), selection)
         ruling = self._hear(game, throw, selection, question.replacing, vouched=True)
         again = ruling.referee.question
         same = next((c for c in again.choices if c.kind == choice.kind), None) if again else None

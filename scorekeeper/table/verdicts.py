@@ -14,8 +14,6 @@ from scorekeeper.vision.throws import Throw
 
 MOST_SWEPT = 3
 """Between turns, so few dice are somebody sweeping up, and not worth a question."""
-WORTH_LISTING = 0.02
-"""Probability from which a face of an unclear die gets a button of its own."""
 
 Moves = tuple[Move, ...]
 
@@ -40,8 +38,8 @@ class Hearing:
             return Verdict()
         if self._count > ALL_DICE:
             return Verdict(notice=f"{self._count} dice are too many for a roll.")
-        if any(die is UNSEEN_DIE for die in self.throw.dice):
-            return self._unclear(())
+        if UNSEEN_DIE in self.throw.dice:
+            return self._unseen()
         moves = self._counted()
         if moves is None:
             return self._misfit()
@@ -155,33 +153,24 @@ class Hearing:
             return Verdict(question=text, choices=(*self._missing(), roll, NOT_A_ROLL))
         return None
 
+    def _unseen(self) -> Verdict:
+        seen = values_of(self.throw)[:-1]
+        answers = (
+            Choice(f"face-{face}", f"A {face}", throw=showing(self.throw, (*seen, face)))
+            for face in FACES
+        )
+        text = "What does the missing die show? Or throw it again."
+        return Verdict(question=text, choices=(*answers, NOT_A_ROLL))
+
     def _unclear(self, moves: Moves) -> Verdict:
         """`moves` enter the roll as read while the question is open."""
-        dice, values = self.throw.dice, values_of(self.throw)
-        unclear = [place for place, die in enumerate(dice) if not die.sure]
+        unclear = [die.value for die in self.throw.dice if not die.sure]
+        text = "Are the marked dice right?" if unclear else "Are these all the dice?"
+        if len(unclear) == 1:
+            text = f"Is the marked die a {unclear[0]}?"
+        values = values_of(self.throw)
         right = Choice("right", f"Yes, {faces(values)}", throw=showing(self.throw, values))
-        if not unclear:
-            choices = (right, *self._missing(), NOT_A_ROLL)
-            return Verdict(moves, question="Are these all the dice?", choices=choices)
-        if len(unclear) > 1:
-            choices = (right, *self._missing(), NOT_A_ROLL)
-            return Verdict(moves, question="Are the marked dice right?", choices=choices)
-        place, die = unclear[0], dice[unclear[0]]
-        likely = sorted(FACES, key=lambda face: -die.faces[face - 1])
-        listed = max(2, sum(chance >= WORTH_LISTING for chance in die.faces))
-        answers = [
-            Choice(
-                f"face-{face}",
-                f"A {face}",
-                throw=showing(self.throw, (*values[:place], face, *values[place + 1 :])),
-            )
-            for face in likely[:listed]
-        ]
-        if die is UNSEEN_DIE:
-            text = "What does the missing die show? Or throw it again."
-            return Verdict(question=text, choices=(*answers, NOT_A_ROLL))
-        choices = (*answers, *self._missing(), NOT_A_ROLL)
-        return Verdict(moves, question="What does the marked die show?", choices=choices)
+        return Verdict(moves, question=text, choices=(right, *self._missing(), NOT_A_ROLL))
 
     def _misfit(self) -> Verdict:
         position, thrown = self._position, dice_count(self._count)

@@ -5,7 +5,7 @@ import math
 from dataclasses import dataclass, replace
 
 from scorekeeper.vision.reading import Die
-from scorekeeper.vision.sightings import Arrival, Glimpse, Sighting
+from scorekeeper.vision.sightings import LIKELY_DIE, Arrival, Glimpse, Sighting
 from scorekeeper.vision.throws import Activity, FollowedDie, Sight, Throw
 
 REST_S = 0.24
@@ -22,8 +22,6 @@ KNOCK_S, KNOCK_REACH = 0.7, 2.5
 """A die that lies again this soon, within so many widths, was pushed: no hand is that quick."""
 SAME_PLACE = 0.35
 """Dice widths within which a die showing the same face has not moved."""
-LIKELY_DIE = 0.5
-"""Locator score from which a moving thing is waited for."""
 
 
 @dataclass(frozen=True)
@@ -59,7 +57,7 @@ class Caller:
             if sighting.key not in self._known
             and sighting.key not in self._dismissed
             and not sighting.hidden
-            and not (sighting.in_hand and sighting.arrival is Arrival.HANDLED)
+            and not (sighting.in_hand and sighting.arrival is not Arrival.TUMBLED)
         ]
         new = [sighting for sighting in fresh if sighting.die]
         moving = self._moving(glimpse, fresh, new)
@@ -91,12 +89,16 @@ class Caller:
         return any(
             self._time - sighting.since < rest
             for sighting in fresh
-            if sighting.die or sighting.suspect or sighting.spot.score >= LIKELY_DIE
+            if sighting.die or sighting.spot.score >= LIKELY_DIE
         )
 
     def _judge(self, new: list[Sighting], suspects: list[Sighting]) -> Throw | None:
         """Accounts for every new die: as one that was there before, or as thrown."""
-        new = [sighting for sighting in new if not self._was_there(sighting)]
+        landed = [sighting.since for sighting in new if sighting.arrival is Arrival.TUMBLED]
+        if last := self._amendable():
+            landed.append(last.time)
+        began = min(landed, default=math.inf) - TOGETHER_S
+        new = [sighting for sighting in new if not self._was_there(sighting, began)]
         if not new or self._all_pushed(new):
             return None
         tumbled = [sighting for sighting in new if sighting.arrival is Arrival.TUMBLED]
@@ -111,7 +113,7 @@ class Caller:
         complete = not doubtful and all(each.since < began for each in suspects)
         return self._call(new, complete)
 
-    def _was_there(self, sighting: Sighting) -> bool:
+    def _was_there(self, sighting: Sighting, throw_began: float) -> bool:
         """A die that never moved: lying from the start, missed until now, or seen afresh."""
         if sighting.arrival is not Arrival.TUMBLED:
             for key, known in self._missing().items():
@@ -119,7 +121,8 @@ class Caller:
                     self._recognise([key], [sighting])
                     return True
         overlooked = sighting.since < self._called_at and not self._amendable()
-        if sighting.arrival is Arrival.FOUND or overlooked:
+        # A hand-held camera may have to turn to find one of the dice just thrown.
+        if overlooked or (sighting.arrival is Arrival.FOUND and sighting.since < throw_began):
             self._adopt(sighting, next(self._ids))
             return True
         return False

@@ -31,7 +31,7 @@ class Looks:
     @property
     def wanted(self) -> bool:
         """Would another look help?"""
-        clear = self._sure() if self.dice else not self.suspicions
+        clear = self.sure or not (self.dice or self.suspicions)
         return self.count < (ENOUGH_LOOKS if clear else MOST_LOOKS)
 
     @property
@@ -41,7 +41,7 @@ class Looks:
     def die(self, spot: Spot) -> Die | None:
         if not self._is_die():
             return None
-        return Die(spot.x, spot.y, spot.size, tuple(self._faces()), self._sure())
+        return Die(spot.x, spot.y, spot.size, tuple(self._faces()), self.sure)
 
     def _is_die(self) -> bool:
         # One doubtful sight among several is how things that are not dice look.
@@ -53,7 +53,10 @@ class Looks:
         weights = [3 if die.sure else 1 for die in self.dice]
         return list(map(float, np.average([die.faces for die in self.dice], 0, weights)))
 
-    def _sure(self) -> bool:
+    @property
+    def sure(self) -> bool:
+        if not self.dice:
+            return False
         faces = self._faces()
         value = faces.index(max(faces)) + 1
         sure = [die.value for die in self.dice if die.sure]

@@ -12,13 +12,15 @@ THICKNESS = 1.7
 FOREIGN_LEVELS, FOREIGN_SHARE = 9, 0.10
 """A pixel is not the table if it is off by this many levels plus this share of its brightness."""
 TINT_LEVELS, TINT_SHARE = 7, 0.10
-"""The same for its hue alone. Darker than the table but of its hue is taken for shadow."""
+"""The same for its hue alone. What has the table's hue may be a shadow, come or gone."""
 DEEPEST_SHADOW = 0.25
 """Share of the light that the deepest shadow leaves."""
-SMALL_SETTLES_S = 0.4
-"""A small thing, such as a die, becomes part of the table after lying still this long."""
-LARGE_SETTLES_S = 1.5
-"""The same for a shadow, or a large thing that no arm joins to the edge of the picture."""
+SHARP_OUTLINE = 12
+"""Levels of contrast across an outline from which it is a thing's, and not a soft shadow's."""
+DRIFT = 1.0
+"""How quickly, per second, the remembered table follows slight changes."""
+SETTLES_S = 1.2
+"""A die, a shadow or a plate becomes part of the table after lying still this long."""
 ARM_SETTLES_S = 8.0
 """The same for what may be an arm. Dice in a palm held this still are taken to lie on the table."""
 
@@ -31,34 +33,54 @@ class HandFinder:
 
     def __init__(self, picture: Picture) -> None:
         self._table: Picture = picture.astype(np.float32)
-        self.solid: Picture = np.zeros(picture.shape[:2], np.uint8)
-        """A mask of what is certainly a hand or the like."""
-        self.looming: Picture = self.solid
-        """A mask of that and of large shadows, which a hand on bare wood may resemble."""
+        self._foreign_for: Picture = np.zeros(picture.shape[:2], np.float32)
+        self.foreign: Picture = np.zeros(picture.shape[:2], np.uint8)
+        """A mask of all that has lately come onto the table, dice included."""
+        self.looming: Picture = self.foreign
+        """The large things among that: hands, and shadows, which a hand on wood may resemble."""
+        self.outlined: Picture = self.foreign
+        """Those that have a sharp outline."""
+        self.solid: Picture = self.foreign
+        """Those whose colour is not the table's, so that they are no shadow."""
 
     def update(
-        self, picture: Picture, shift: Shift | None, still_for: Picture, dice: Picture, size: float
+        self,
+        picture: Picture,
+        shift: Shift | None,
+        seconds: float,
+        still_for: Picture,
+        dice: Picture,
+        die_size: float,
     ) -> None:
-        """`still_for` is in seconds for each pixel; `dice` masks the dice, `size` pixels wide."""
+        """Takes in a look made `seconds` after the last. `dice` masks the dice that are in it."""
         now = picture.astype(np.float32)
         if shift is not None:
             self._table = carried(self._table, shift, onto=now)
+            self._foreign_for = carried(self._foreign_for, shift, onto=self._foreign_for)
         self._match_light(now)
-        foreign, solid = self._compare(now)
-        looming = np.zeros_like(foreign)
-        for blob in _thick_blobs(foreign & ~dice, size):
-            if self._is_table(blob, solid, now, still_for):
+        self.foreign, tinted = self._compare(now)
+        self._foreign_for = (self._foreign_for + seconds) * (self.foreign > 0)
+        lain = np.minimum(self._foreign_for, still_for)
+
+        self.looming, self.outlined, self.solid = np.zeros((3, *lain.shape), np.uint8)
+        for blob in _thick_blobs(self.foreign & ~dice, die_size):
+            sharpness = self._sharpness(blob, now)
+            outlined = sharpness > SHARP_OUTLINE
+            is_arm = _touches_edge(blob) and (outlined or cv2.mean(tinted, blob)[0] > 50)
+            settled = np.quantile(lain[blob > 0], 0.02) > (ARM_SETTLES_S if is_arm else SETTLES_S)
+            # An outline found only in the remembered picture is of something that has gone.
+            if settled or sharpness < -SHARP_OUTLINE:
                 cv2.copyTo(now, cv2.dilate(blob, _NEIGHBOURS), self._table)
-            else:
-                looming |= blob
-        self.looming = looming
-        self.solid = np.zeros_like(looming)
-        for blob in _thick_blobs(solid & looming, size):
+                continue
+            self.looming |= blob
+            if outlined:
+                self.outlined |= blob
+        for blob in _thick_blobs(tinted & self.looming, die_size):
             self.solid |= blob
 
-        clear: Picture = cv2.bitwise_not(cv2.dilate(looming, _NEIGHBOURS))
-        cv2.accumulateWeighted(now, self._table, 0.3, clear & ~foreign)
-        cv2.copyTo(now, clear & _mask(still_for > SMALL_SETTLES_S), self._table)
+        clear: Picture = cv2.bitwise_not(cv2.dilate(self.looming, _NEIGHBOURS))
+        cv2.accumulateWeighted(now, self._table, min(1, DRIFT * seconds), clear & ~self.foreign)
+        cv2.copyTo(now, clear & _mask(lain > SETTLES_S), self._table)
 
     def _match_light(self, now: Picture) -> None:
         sample = np.s_[::4, ::4]
@@ -74,19 +96,17 @@ class HandFinder:
         off = _largest(cv2.absdiff(now, self._table))
         tint = _largest(cv2.absdiff(now, self._table * cv2.merge([share] * 3)))
         foreign = off > FOREIGN_LEVELS + FOREIGN_SHARE * table_light
-        shadow = (share < 1) & (share > DEEPEST_SHADOW) & (tint < TINT_LEVELS + TINT_SHARE * light)
+        shadow = (share > DEEPEST_SHADOW) & (tint < TINT_LEVELS + TINT_SHARE * light)
         return _mask(foreign), _mask(foreign & ~shadow)
 
-    def _is_table(self, blob: Picture, solid: Picture, now: Picture, still_for: Picture) -> bool:
+    def _sharpness(self, blob: Picture, now: Picture) -> float:
+        """How many levels stronger the edges along its outline are than the table's own."""
         outline = cv2.morphologyEx(blob, cv2.MORPH_GRADIENT, _NEIGHBOURS)
-        # An outline found only in the remembered picture is of something that has gone.
-        if _edge_strength(now, outline) < 0.4 * _edge_strength(self._table, outline):
-            return True
-        inside = blob > 0
-        at_edge = inside[[0, -1]].any() or inside[:, [0, -1]].any()
-        is_arm = at_edge and np.mean(solid[inside] > 0) > 0.2
-        patience = ARM_SETTLES_S if is_arm else LARGE_SETTLES_S
-        return bool(np.mean(still_for[inside] < patience) < 0.02)
+        return _edge_strength(now, outline) - _edge_strength(self._table, outline)
+
+
+def _touches_edge(blob: Picture) -> bool:
+    return bool(blob[[0, -1]].any() or blob[:, [0, -1]].any())
 
 
 def _thick_blobs(mask: Picture, die_size: float) -> Iterator[Picture]:
@@ -102,7 +122,7 @@ def _thick_blobs(mask: Picture, die_size: float) -> Iterator[Picture]:
 
 
 def _edge_strength(picture: Picture, outline: Picture) -> float:
-    return sum(cv2.mean(cv2.morphologyEx(picture, cv2.MORPH_GRADIENT, _NEIGHBOURS), outline))
+    return max(cv2.mean(cv2.morphologyEx(picture, cv2.MORPH_GRADIENT, _NEIGHBOURS), outline))
 
 
 def _largest(difference: Picture) -> Picture:

@@ -23,7 +23,7 @@ STIR_LEVELS = 14
 """Change in a thumbnail pixel (about 15% of its brightness) that counts as something happening."""
 STIR_PIXELS = 4
 """So many changed pixels open the gate. Fewer wakes the reader for sensor noise."""
-CHANGE_LEVELS = 12
+CHANGE_LEVELS = 9
 """Change in a pixel's contrast with its surroundings that counts as a thing having moved there."""
 DARK_LEVEL = 12
 """Mean brightness, of 255, below which the lights are out and the frame says nothing."""
@@ -100,10 +100,9 @@ def changed_pixels(before: Thumbnail, after: Thumbnail, shift: Shift | None) -> 
     """A mask of where things moved. Soft shadows and changes of light leave no mark on it."""
     new = _detail(after.levels)
     old = _detail(before.levels)
-    if shift is None:
-        return _any_above(cv2.absdiff(old, new), CHANGE_LEVELS)
-    # A moving camera never lines up exactly, so a pixel may match any of its neighbours.
-    old = carried(old, shift, onto=new)
+    if shift is not None:
+        old = carried(old, shift, onto=new)
+    # A hand-held picture never lines up exactly, so a pixel may match any of its neighbours.
     return _any_above(cv2.max(_outside(old, new), _outside(new, old)), CHANGE_LEVELS)
 
 

@@ -36,15 +36,19 @@ class Scene:
 
     def __init__(self, first: Thumbnail, time: float) -> None:
         self.thumbnail = first
-        self._began = self._time = time
+        self._time = time
+        self._seconds = 0.0
         self._hands = HandFinder(_halved(first.colour))
         shape = first.colour.shape[:2]
         self._changed: Picture = np.zeros(shape, np.uint8)
         self._solid: Picture = self._changed
         self._looming: Picture = self._changed
+        self._outlined: Picture = self._changed
+        self._foreign: Picture = self._changed
         self._changed_at: Picture = np.full(shape, _NEVER)
         self._solid_at: Picture = np.full(shape, _NEVER)
         self._looming_at: Picture = np.full(shape, _NEVER)
+        self._in_view_from: Picture = np.full(shape, _NEVER)
         self._shift: Shift | None = None
 
     def advance(self, thumbnail: Thumbnail, time: float) -> Shift | None:
@@ -52,12 +56,15 @@ class Scene:
         busy: Picture = cv2.dilate(self._looming | self._changed, np.ones((7, 7), np.uint8))
         shift = self._shift = camera_shift(self.thumbnail, thumbnail, ~busy)
         self._changed = changed_pixels(self.thumbnail, thumbnail, shift)
-        self.thumbnail, self._time = thumbnail, time
+        self.thumbnail, self._time, self._seconds = thumbnail, time, time - self._time
         if shift is not None:
             never = np.full_like(self._changed_at, _NEVER)
             self._changed_at, self._solid_at, self._looming_at = (
                 carried(times, shift, onto=never, smooth=False)
                 for times in (self._changed_at, self._solid_at, self._looming_at)
+            )
+            self._in_view_from = carried(
+                self._in_view_from, shift, np.full_like(never, time), False
             )
         self._changed_at[self._changed > 0] = time
         return _rescaled(shift, 1 / thumbnail.scale)
@@ -69,14 +76,18 @@ class Scene:
         for die in dice:
             centre = round(die.x * scale), round(die.y * scale)
             cv2.circle(discs, centre, round(0.5 * die.size * scale), (255,), cv2.FILLED)
-        still_for = self._time - np.maximum(self._changed_at[::2, ::2], self._began)
+        still_for = self._time - self._changed_at[::2, ::2]
         shift = _rescaled(self._shift, _HALF)
-        self._hands.update(picture, shift, still_for, discs, die_size * scale)
+        self._hands.update(picture, shift, self._seconds, still_for, discs, die_size * scale)
         # A hand that covered a place on the last look left it only by this one.
         solid, looming = _doubled(self._hands.solid), _doubled(self._hands.looming)
         self._solid_at[(solid | self._solid) > 0] = self._time
         self._looming_at[(looming | self._looming) > 0] = self._time
         self._solid, self._looming = solid, looming
+        self._outlined, self._foreign = (
+            _doubled(self._hands.outlined),
+            _doubled(self._hands.foreign),
+        )
 
     def changed_box(self, within_s: float, inside: Picture) -> tuple[float, ...] | None:
         """Left, top, right and bottom of what changed lately within the mask."""
@@ -86,11 +97,11 @@ class Scene:
         return tuple(edge / self.thumbnail.scale for edge in edges) if width else None
 
     def still_since(self, spot: Spot) -> float:
-        """When the place last changed; long ago if it never has."""
-        return float(np.quantile(self._around(self._changed_at, spot, 0.4), 0.85, method="higher"))
+        """When the place last changed or came into view; long ago if it never has."""
+        return max(self._latest(self._changed_at, spot), self._latest(self._in_view_from, spot))
 
     def arrival(self, spot: Spot, since: float) -> Arrival:
-        if since <= self._began:
+        if since <= self._latest(self._in_view_from, spot):
             return Arrival.FOUND
         if np.mean(self._around(self._solid_at, spot, 0.8) >= since) > 0.12:
             return Arrival.HANDLED
@@ -104,15 +115,22 @@ class Scene:
         return Arrival.TUMBLED if left_a_trail else Arrival.APPEARED
 
     def may_hide(self, spot: Spot) -> bool:
-        return bool(np.mean(self._around(self._looming, spot, 0.7) > 0) > 0.1)
+        return self._share(self._looming, spot, 0.7) > 0.1
+
+    def is_new(self, spot: Spot) -> bool:
+        """Has something come to this place, or is it only the table's own pattern?"""
+        return self._share(self._foreign, spot, 0.3) > 0.25
 
     def holds(self, spot: Spot) -> bool:
-        return bool(np.mean(self._around(self._solid, spot, 1.0) > 0) > 0.15)
+        """Is a hand touching it, or all around it?"""
+        return (
+            self._share(self._solid, spot, 1) > 0.15 or self._share(self._outlined, spot, 1) > 0.5
+        )
 
     def stirring(self, die_size: float, inside: Picture) -> tuple[bool, bool]:
         """Is something die-sized moving clear of any hand: within the picture, and at its edge?"""
         size = die_size * self.thumbnail.scale
-        changed = self._changed & inside
+        changed = self._changed & self._foreign & inside
         if cv2.countNonZero(changed) < LEAST_STIR * size**2:
             return False, False
         reach = np.ones((round(size) + 7,) * 2, np.uint8)
@@ -125,6 +143,14 @@ class Scene:
             if area >= LEAST_STIR * size**2 and min(across, down) >= 0.4 * size
         ]
         return not all(at_edge), any(at_edge)
+
+    def _latest(self, times: Picture, spot: Spot) -> float:
+        """The time by which most of the spot's middle was done; a few pixels are always noisy."""
+        ordered = np.sort(self._around(times, spot, 0.4), axis=None)
+        return float(ordered[int(0.85 * ordered.size)])
+
+    def _share(self, mask: Picture, spot: Spot, reach: float) -> float:
+        return float(np.mean(self._around(mask, spot, reach))) / 255
 
     def _around(self, picture: Picture, spot: Spot, reach: float) -> Picture:
         """The square that reaches so many of the spot's widths from its centre."""

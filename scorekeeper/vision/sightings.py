@@ -5,6 +5,9 @@ from enum import Enum, auto
 
 from scorekeeper.vision.reading import Die, Spot
 
+LIKELY_DIE = 0.5
+"""Locator score from which a spot is followed and waited for, wherever it is."""
+
 
 class Arrival(Enum):
     TUMBLED = auto()
@@ -14,7 +17,7 @@ class Arrival(Enum):
     HANDLED = auto()
     """A hand or a cup was on it when it stopped, or uncovered it."""
     FOUND = auto()
-    """It has lain there since watching began."""
+    """It was lying there when its place came into view."""
 
 
 @dataclass(frozen=True)

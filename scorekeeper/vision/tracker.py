@@ -17,20 +17,22 @@ from scorekeeper.vision.fusion import Looks
 from scorekeeper.vision.motion import LOG_LEVELS, Picture, Shift
 from scorekeeper.vision.reading import Die, Frame, Reading, Spot
 from scorekeeper.vision.scene import Scene
-from scorekeeper.vision.sightings import Arrival, Sighting
+from scorekeeper.vision.sightings import LIKELY_DIE, Arrival, Sighting
 
 PATCH = 20
 """Pixels across the picture kept of each die."""
 SEARCH = 4
 """Patch pixels around its expected place in which a die is looked for."""
-SETTLING_MATCH, LYING_MATCH = 0.90, 0.75
-"""Correlation with its first picture that shows a die has not turned: when new, and later."""
-SETTLING_S = 0.4
-"""How long a die is held to the stricter of those."""
+LYING_MATCH = 0.72
+"""Correlation with its first picture that shows a die has not turned."""
+SETTLING_MATCH, SETTLING_S = 0.87, 0.4
+"""For this long after it stopped, it must also match its picture of the last look this well."""
 CREEP = 0.08
 """Dice widths that a settling die may stray from one look to the next, the camera aside."""
-SAME_PLACE = 0.5
+SAME_PLACE = 0.45
 """Dice widths within which two finds are one die."""
+LEAST_SCORE = 0.4
+"""An unclear die that the locator never once scored this high is only a suspect."""
 LOST_LOOKS = 3
 """Looks for which a lying die may fail to match, with no hand over it, before it is gone."""
 
@@ -41,11 +43,12 @@ class DiceReader(Protocol):
     def examine(self, frame: Frame, spots: list[Spot]) -> Reading: ...
 
 
-@dataclass
+@dataclass(eq=False)
 class _Track:
     key: int
     spot: Spot
     patch: Picture
+    last_patch: Picture
     since: float
     arrival: Arrival
     matched_at: float
@@ -60,6 +63,8 @@ class _Track:
 
     def sighting(self) -> Sighting:
         die, suspect = self.looks.die(self.spot), self.looks.suspect
+        if die and not die.sure and self.spot.score < LEAST_SCORE:
+            die, suspect = None, True
         return Sighting(
             self.key, self.spot, self.since, self.arrival, die, suspect, self.hidden, self.in_hand
         )
@@ -94,10 +99,12 @@ class Tracker:
             # Dice stand above the table, so a moving camera displaces them a little more.
             slack = CREEP * expected.size + 0.3 * distance(expected, track.spot)
             found, match = _search(frame, expected, track.patch)
-            if track.settling:
-                lying = match >= SETTLING_MATCH and distance(found, expected) <= slack
-            else:
-                lying = match >= LYING_MATCH
+            lying = match >= LYING_MATCH
+            if lying and track.settling:
+                patch = _cut(frame, found, margin=0)
+                steady = cv2.matchTemplate(patch, track.last_patch, cv2.TM_CCOEFF_NORMED).item()
+                lying = steady >= SETTLING_MATCH and distance(found, expected) <= slack
+                track.last_patch = patch
             if lying:
                 track.spot, track.matched_at, track.misses = found, time, 0
             else:
@@ -121,16 +128,18 @@ class Tracker:
         self._read(frame, time)
 
     def _take_on(self, frame: Frame, time: float, scene: Scene, spot: Spot) -> None:
-        for track in self._tracks:
-            if not track.misses and _same_place(track.spot, spot):
-                if spot.score > track.spot.score:
-                    track.spot = replace(track.spot, score=spot.score)
+        for track in [t for t in self._tracks if not t.misses and _same_place(t.spot, spot)]:
+            if track.spot.score < LIKELY_DIE <= spot.score and not track.looks.sure:
+                # A weak find is often badly centred, which spoils every look at it.
+                self._tracks.remove(track)
+            else:
+                track.spot = replace(track.spot, score=max(spot.score, track.spot.score))
                 return
         moved = any(_same_place(spot, last) for last in self._just_moved)
         since = time if moved else scene.still_since(spot)
         patch = _cut(frame, spot, margin=0)
         self._tracks.append(
-            _Track(next(self._keys), spot, patch, since, scene.arrival(spot, since), time)
+            _Track(next(self._keys), spot, patch, patch, since, scene.arrival(spot, since), time)
         )
 
     def _read(self, frame: Frame, time: float) -> None:
@@ -153,7 +162,7 @@ def distance(one: Spot | Die, other: Spot | Die) -> float:
 
 
 def _same_place(one: Spot | Die, other: Spot | Die) -> bool:
-    return distance(one, other) < SAME_PLACE * min(one.size, other.size)
+    return distance(one, other) < SAME_PLACE * max(one.size, other.size)
 
 
 def _shifted(spot: Spot, shift: Shift | None) -> Spot:

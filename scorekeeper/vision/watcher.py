@@ -13,7 +13,7 @@ from scorekeeper.vision.cameras.source import Shot
 from scorekeeper.vision.motion import Picture, Thumbnail
 from scorekeeper.vision.reading import Frame, Spot
 from scorekeeper.vision.scene import Scene
-from scorekeeper.vision.sightings import Glimpse
+from scorekeeper.vision.sightings import LIKELY_DIE, Glimpse
 from scorekeeper.vision.throws import Activity, Sight, Throw
 from scorekeeper.vision.tracker import DiceReader, Tracker
 
@@ -87,11 +87,16 @@ class Watcher:
     def _look(self, frame: Frame, time: float, scene: Scene, spots: list[Spot]) -> Sight:
         self._looked_at: float = time
         spots = [spot for spot in spots if self._in_area(spot)]
-        likely = [spot for spot in spots if spot.score >= 0.5] + self._tracker.dice_spots
+        likely = [spot for spot in spots if spot.score >= LIKELY_DIE] + self._tracker.dice_spots
         size = self.die_size or statistics.median(
             [spot.size for spot in likely] or [USUAL_DIE * max(frame.shape)]
         )
         scene.find_hands(likely, size)
+        spots = [
+            spot
+            for spot in spots
+            if spot.score >= LIKELY_DIE or (_fits(spot.size, size) and scene.is_new(spot))
+        ]
         self._tracker.update(frame, time, scene, spots)
         glimpse = Glimpse(time, self._tracker.sightings, *scene.stirring(size, self._inside))
         self._unexplained |= glimpse.stirring
