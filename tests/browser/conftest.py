@@ -1,8 +1,10 @@
 import os
+from functools import partial
 
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.playing import Playing
 from tests.browser.tablet import PATIENCE_MS, chromium, find_chromium, open_tablet
 from tests.serving import serving
 
@@ -48,3 +50,14 @@ def new_page(browser, port):
 @pytest.fixture
 def page(new_page):
     return new_page()
+
+
+@pytest.fixture
+def new_game(page, client):
+    return partial(Playing, page, client)
+
+
+@pytest.fixture
+def game(new_game):
+    """Ann and Ben under the `bone` rules, which have no opening minimum."""
+    return new_game().open()

@@ -6,26 +6,26 @@ const FINGER_PX = 40;
 
 let first = null;
 
-const repeats = (event) =>
-  first &&
-  event.timeStamp - first.timeStamp < DOUBLE_TAP_MS &&
-  Math.hypot(event.clientX - first.clientX, event.clientY - first.clientY) < FINGER_PX &&
-  (event.isTrusted || event.target === first.target);
+// A click made by a key has no position.
+const samePlace = (event) =>
+  event.clientX || event.clientY
+    ? Math.hypot(event.clientX - first.clientX, event.clientY - first.clientY) < FINGER_PX
+    : event.target === first.target;
+
+function onClick(event) {
+  if (first && event.timeStamp - first.timeStamp < DOUBLE_TAP_MS && samePlace(event)) {
+    event.preventDefault();
+    event.stopPropagation();
+  } else first = event.target.closest("[data-once]") ? event : null;
+}
+
+function onTyping(event) {
+  if (event.type === "input" || /^\d$/.test(event.key)) first = null;
+}
 
 /** After a tap on anything marked `data-once`, drops another on the same spot. */
 export function ignoreDoubleTaps() {
-  const filter = (event) => {
-    if (repeats(event)) {
-      event.preventDefault();
-      event.stopPropagation();
-    } else first = event.target.closest("[data-once]") ? event : null;
-  };
-  addEventListener("click", filter, true);
-  addEventListener(
-    "keydown",
-    (event) => {
-      if (/^\d$/.test(event.key)) first = null;
-    },
-    true,
-  );
+  addEventListener("click", onClick, true);
+  addEventListener("input", onTyping, true);
+  addEventListener("keydown", onTyping, true);
 }

@@ -18,7 +18,6 @@ function ruleEditor({ key, label, help, kind, choices }, value) {
     "select",
     {
       "aria-label": kind === "choice" ? label : `${label}: how it pays`,
-      hidden: kind === "points",
     },
     ways.map((each) =>
       el("option", { value: each.value, selected: each.value === value }, each.label),
@@ -29,7 +28,13 @@ function ruleEditor({ key, label, help, kind, choices }, value) {
   };
   const words = el("div", {}, el("b", {}, label), el("small", { class: "hint" }, help));
   return {
-    row: el("div", { class: "house-rule" }, words, way, points),
+    row: el(
+      "div",
+      { class: "house-rule" },
+      words,
+      kind !== "points" && way,
+      kind !== "choice" && points,
+    ),
     read: () => [key, way.value || requirePoints(points.value || "0")],
   };
 }
@@ -46,10 +51,10 @@ export function editRules(options, rules, use, save) {
     () =>
       el(
         "div",
-        { class: "columns" },
+        { class: "stack" },
         editors.map((editor) => editor.row),
       ),
-    "wide",
+    "house-rules",
   );
   const finishing = (work) =>
     reporting(async (name) => {

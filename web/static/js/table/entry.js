@@ -10,6 +10,7 @@ import { act, check, inTurn } from "./taps.js";
 import { diceDue } from "./tray.js";
 
 const HABIT = "entry";
+const FIRST_STEP = { total: "Type the turn’s points first.", kept: "Tap the dice kept first." };
 const UNFINISHED_ROLL = "Finish or erase the roll first.";
 
 let chosen = null;
@@ -131,6 +132,9 @@ function bank() {
 /** What Bank would take now, counting what is typed, and why it may not. */
 function bankOffer(action, { points, refusal }) {
   if (state.phase !== "playing") return { points: 0, refusal: "The game has not started." };
+  if (!action && !state.at_stake && mode() in FIRST_STEP) {
+    return { points: 0, refusal: FIRST_STEP[mode()] };
+  }
   if (!action) return state.bank;
   if (action.type === "roll") return { ...state.bank, refusal: UNFINISHED_ROLL };
   if (action.type === "total") return { points: action.points, refusal };
@@ -148,7 +152,8 @@ function drawDicePad(explanation) {
   byId("typed").setAttribute("aria-label", `Typed: ${typed.join(" ") || "nothing"}`);
   byId("enter").textContent = kept ? "Keep" : "Enter";
   byId("enter").disabled = !typed.length;
-  const ask = kept ? "Tap the dice that were kept." : `Tap the ${diceCount(slots())} thrown.`;
+  const next = state.turn.roll ? "To roll on, tap" : "Tap";
+  const ask = kept ? "Tap the dice that were kept." : `${next} the ${diceCount(slots())} thrown.`;
   byId("entry-hint").textContent = (kept && explanation) || ask;
 }
 

@@ -12,7 +12,7 @@ const cellWord = ({ outcome, points }) =>
 
 function note(player, lastTurn) {
   if (player.status !== "playing") return ABSENT[player.status];
-  if (player.farkles_in_a_row > 1) return `${player.farkles_in_a_row} farkles in a row`;
+  if (player.farkles_in_a_row === 2) return "two farkles in a row";
   if (!player.on_board) return "not on the board yet";
   return lastTurn ? `last turn: ${cellWord(lastTurn)}` : "";
 }

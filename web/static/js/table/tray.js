@@ -17,7 +17,7 @@ function headline(state) {
 
 function situation({ phase, needs, players, round, last_round, ended_early }) {
   if (phase === "roll_off") return ["The highest two dice start."];
-  if (phase === "over") return [ended_early ? "The game was ended early." : `In round ${round}.`];
+  if (phase === "over") return [`${ended_early ? "Ended early" : "Decided"} in round ${round}`];
   const lines = [];
   if (needs.to_beat !== null) {
     const gap = needs.more_to_lead
@@ -76,16 +76,16 @@ function stageDie(shown, place, kind, onDie) {
 
 function caption(state, kind) {
   const { selection, turn } = state;
-  if (kind === "question") return [];
+  if (kind === "question" || kind === "over") return [];
   if (kind === "roll") {
     if (selection.refusal) return [selection.refusal];
     const left = selection.hot_dice
       ? "Hot dice!"
       : `${diceCount(selection.dice_left)} left to roll`;
-    return [selection.explanation, left];
+    const choice = turn.keeps.length > 1 ? " · tap dice to keep others" : "";
+    return [selection.explanation.replace(/^./, (first) => first.toUpperCase()), left + choice];
   }
   const news = state.moments.map((moment) => moment.text).join(" ");
-  if (kind === "over") return [news];
   const next = `Throw ${diceCount(diceDue(state))}${turn?.points && !state.bank.refusal ? ", or bank" : ""}`;
   return kind === "farkle" ? [news, next] : [next, news];
 }
@@ -95,7 +95,8 @@ function aside(state) {
     return state.roll_off.throws.map((each) => [state.players[each.player].name, each.dice]);
   }
   if (state.carry_over) return [["Left to pick up", state.carry_over.dice]];
-  if (state.phase === "over" || !state.turn.set_aside.length) return [];
+  if (state.phase === "over") return state.last_roll ? [["Last roll", state.last_roll.dice]] : [];
+  if (!state.turn.set_aside.length) return [];
   return [["Set aside", state.turn.set_aside, state.turn.points]];
 }
 
@@ -119,6 +120,7 @@ export function drawTray(state, onDie) {
   const stage = onStage(state);
   const { phase, current, winner, players } = state;
   paint(byId("headline"), [phase, winner, players[current ?? winner]?.name], () => headline(state));
+  byId("tray").dataset.phase = phase;
   paint(byId("situation"), situation(state), lines);
   paint(byId("stake"), stake(state), ([label, points]) => [
     label && [el("span", {}, label), el("b", {}, number(points))],

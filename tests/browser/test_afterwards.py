@@ -1,0 +1,70 @@
+"""The printed cards and past games."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.checks import assert_accessible
+from tests.browser.playing import LONG_NAME, dialog, tap
+
+EVERY_RULE = {
+    "preset": "zilch",
+    "target": 25_000,
+    "opening": 500,
+    "two_triplets": 2500,
+    "low_straight": 750,
+    "high_straight": 750,
+    "carry_over": "poker_pass",
+}
+
+
+def printed_pages(page, paper):
+    return len(re.findall(rb"/Type /Page\b", page.pdf(format=paper)))
+
+
+@pytest.mark.parametrize("paper", ["A4", "Letter"])
+def test_eight_players_and_25_rounds_fit_one_page_and_more_go_on(new_game, page, paper):
+    players = [f"{seat}{LONG_NAME[1:]}" for seat in range(8)]
+    game = new_game(players, EVERY_RULE).score(*[950] * 8 * 25).act("end")
+    page.goto(f"{game.path}/print")
+    expect(page.locator(".grid tbody tr")).to_have_count(25 + 1)
+    assert printed_pages(page, paper) == 1
+
+    game = new_game().score(*[0] * 2 * 60)
+    page.goto(f"{game.path}/print")
+    assert printed_pages(page, paper) == 2
+    expect(page.locator("thead")).to_have_css("display", "table-header-group")
+
+    page.goto("/blank-card")
+    assert printed_pages(page, paper) == 1
+
+
+def test_the_card_tells_the_game(new_game, page):
+    game = new_game().score(500, 0, 300, 400).act("correct", turn=2, points=350).act("end")
+    page.goto(f"{game.path}/print")
+    expect(page.locator(".result")).to_contain_text("Ann wins with 850")
+    cells = ["500", "500", "✕", "0", "350*", "850", "400", "400", "850", "400"]
+    expect(page.locator(".grid td")).to_have_text(cells)
+    expect(page.locator(".race polyline")).to_have_count(2)
+    expect(page.locator(".played")).to_contain_text("Three 1s 1,000")
+
+
+def test_past_games_are_exported_resumed_and_deleted(new_game, page, table):
+    left = new_game().score(500, 0)
+    new_game().score(0, 700).act("end")
+    page.goto("/history")
+    record = page.get_by_role("row", name="Ben").locator("td")
+    expect(record).to_have_text(["1", "1", "700", "50%"])
+    finished = page.locator(".past", has_text="Ben won")
+    for name in ("CSV", "JSON"):
+        with page.expect_download() as download:
+            finished.get_by_role("link", name=name).tap()
+        assert '"Ben"' in download.value.path().read_text(encoding="utf-8")
+    tap(finished, "Delete")
+    assert_accessible(page)
+    tap(dialog(page), "Delete the game")
+    expect(page.locator(".past")).to_have_count(1)
+    tap(page, "Resume")
+    left.shows_totals(500, 0)
+    assert table.followed == left.state["id"]

@@ -1,0 +1,43 @@
+"""What the table is told: moments, spoken calls and the coach."""
+
+from playwright.sync_api import expect
+
+from tests.browser.checks import assert_accessible
+from tests.browser.playing import dialog, tap
+
+LISTEN = "() => { window.heard = []; speechSynthesis.speak = (call) => heard.push(call.text) }"
+
+
+def test_farkle_hot_dice_a_poker_pass_and_the_win_are_moments(new_game, page):
+    game = new_game(rules={"carry_over": "poker_pass", "opening": 0}).open()
+    game.act("roll", dice=[2, 2, 3, 4, 6, 6]).shows("#moment", "Farkle!")
+    game.act("roll", dice=[1, 2, 3, 4, 5, 6]).shows("#moment", "Hot dice!")
+    game.act("roll", dice=[4, 4, 4, 2, 3, 6]).act("bank").shows("#moment", "Poker Pass?")
+    tap(page, "Pick up 3 dice")
+    game.faces(4, 2, 3)
+    game.shows("#bank", "Bank 1,000")
+    game.act("end")
+    expect(page.locator("#moment .die").first).to_be_attached()
+
+
+def test_calls_are_spoken_only_when_asked_for(game, page):
+    page.evaluate(LISTEN)
+    game.score(300).shows_turn("Ben")
+    game.menu("Spoken calls")
+    game.score(400).shows_turn("Ann")
+    assert page.evaluate("heard") == ["Spoken calls are on.", "Ben banks 400. Ann to throw."]
+
+
+def test_the_coach_advises_only_the_players_who_want_it(new_game, page):
+    game = new_game(rules={"opening": 0}).act("roll", dice=[1, 5, 2, 3, 3, 6]).open()
+    expect(page.locator("#coach")).to_be_hidden()
+    tap(game.menu("Coach"), "Ann")
+    tap(dialog(page), "Close")
+    game.shows("#coach", "Farkle risk 7.7%")
+    game.shows("#coach", "Roll on 370")
+    assert_accessible(page)
+    tap(page, "Keep those")
+    game.shows("#stake", "100")
+    game.bank()
+    game.shows_turn("Ben")
+    expect(page.locator("#coach")).to_be_hidden()
