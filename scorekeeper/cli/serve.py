@@ -61,6 +61,8 @@ def serve(source: str | None, host: str, port: int, data_dir: Path) -> None:
         if not is_loopback(host):
             invite(ours, table.store.keys.current())
         click.echo(f"On this machine: {f'http://localhost:{port}' if everywhere else url}")
+        if is_loopback(host):
+            click.echo("No other device can connect. Leave out --host to get a QR code for one.")
         click.echo(f"Games are kept in {data_dir}. Ctrl-C stops the table.")
         while True:
             time.sleep(3600)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from flask import Flask
 
 from scorekeeper.resources import WEB_DIR
-from scorekeeper.server import access, errors, events, exports, games, pages, pairing, rules
+from scorekeeper.server import access, errors, events, exports, games, odds, pages, pairing, rules
 from scorekeeper.server import camera as camera_routes
 from scorekeeper.server.context import MAX_BODY_BYTES
 from scorekeeper.server.guesses import Guesses
@@ -23,7 +23,7 @@ def create_app(table: Table, camera: "CameraThread | None" = None) -> Flask:
     app = Flask(__name__, template_folder=WEB_DIR / "templates", static_folder=WEB_DIR / "static")
     app.config["MAX_CONTENT_LENGTH"] = MAX_BODY_BYTES
     app.extensions.update(table=table, guesses=Guesses())
-    for concern in (access, errors, events, exports, games, pages, pairing, rules):
+    for concern in (access, errors, events, exports, games, odds, pages, pairing, rules):
         app.register_blueprint(concern.blueprint)
     if camera:
         app.register_blueprint(camera_routes.blueprint(camera))

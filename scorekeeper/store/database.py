@@ -42,8 +42,10 @@ def check(data_dir: Path) -> int:
     file = folder.database_file(data_dir)
     if not file.exists():
         return 0
+    # Merely reading makes a write-ahead log, unless SQLite is told that there is none to read.
+    mode = "mode=ro" if file.with_name(f"{file.name}-wal").exists() else "immutable=1"
     try:
-        with closing(sqlite3.connect(f"{file.resolve().as_uri()}?mode=ro", uri=True)) as db:
+        with closing(sqlite3.connect(f"{file.resolve().as_uri()}?{mode}", uri=True)) as db:
             version: int = db.execute("PRAGMA user_version").fetchone()[0]
             if version > len(MIGRATIONS):
                 raise StoreError(

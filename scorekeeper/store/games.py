@@ -121,6 +121,7 @@ def _steps_since(stored: Step, tip: Step) -> list[Step]:
 
 def _write(db: sqlite3.Connection, game_id: int, game: Game, steps: list[Step]) -> None:
     position = game.position
+    over, winner = position.over, position.winner
     db.execute("DELETE FROM steps WHERE game = ? AND number > ?", (game_id, game.tip.number))
     db.executemany(
         "INSERT OR REPLACE INTO steps VALUES (?, ?, ?, ?, ?)",
@@ -137,13 +138,16 @@ def _write(db: sqlite3.Connection, game_id: int, game: Game, steps: list[Step]) 
     )
     db.execute(
         "UPDATE games SET updated = ?, revision = ?, head = ?, over = ?, winner = ? WHERE id = ?",
-        (_now(), game.revision, game.head.number, position.over, position.winner, game_id),
+        (_now(), game.revision, game.head.number, over, winner, game_id),
     )
     db.execute("DELETE FROM seats WHERE game = ?", (game_id,))
     db.executemany(
-        "INSERT INTO seats VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+        "INSERT INTO seats VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         [
-            (game_id, index, p.name, name_key(p.name), p.total, p.turns, p.farkles, p.best_turn)
+            (
+                *(game_id, index, p.name, name_key(p.name), p.total),
+                *(p.turns, p.farkles, p.best_turn, over, index == winner),
+            )
             for index, p in enumerate(position.players)
         ],
     )

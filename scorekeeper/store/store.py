@@ -68,15 +68,11 @@ class Store:
         with self._database.transaction() as db:
             rows = db.execute(
                 """
-                SELECT name, games, wins, record.best_turn, record.turns, record.farkles,
-                       1.0 * record.farkles / record.turns AS farkle_rate
-                FROM (
-                    SELECT name_key, max(game) AS game, sum(over) AS games,
-                           sum(winner IS player) AS wins, max(best_turn) AS best_turn,
-                           sum(turns) AS turns, sum(farkles) AS farkles
-                    FROM seats JOIN games ON id = game GROUP BY name_key
-                ) AS record JOIN seats USING (game, name_key)
-                WHERE record.turns ORDER BY wins DESC, games DESC, name_key
+                SELECT
+                    (SELECT name FROM seats WHERE name_key = r.name_key ORDER BY game DESC) AS name,
+                    (SELECT max(best_turn) FROM seats WHERE name_key = r.name_key) AS best_turn,
+                    games, wins, turns, farkles, 1.0 * farkles / turns AS farkle_rate
+                FROM records AS r ORDER BY wins DESC, games DESC, name_key
                 """
             )
             return [dict(row) for row in rows]

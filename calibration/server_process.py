@@ -1,0 +1,63 @@
+"""A real `scorekeeper serve` on a loopback port, for benchmarks and tests to drive."""
+
+import json
+import re
+import socket
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from http.client import HTTPConnection
+from pathlib import Path
+from typing import Any
+
+HOST = "127.0.0.1"
+PATIENCE_SECONDS = 60
+
+
+def serve_command(data_dir: Path, camera: str = "none", port: int = 0) -> list[str]:
+    options = {"--camera": camera, "--host": HOST, "--port": port, "--data-dir": data_dir}
+    return [sys.executable, "-m", "scorekeeper", "serve", *(f"{k}={v}" for k, v in options.items())]
+
+
+@dataclass(frozen=True)
+class Server:
+    process: subprocess.Popen[str]
+    port: int
+
+    def request(self, path: str, body: object = None) -> tuple[int, bytes]:
+        """A GET, or a POST of `body` as JSON."""
+        with closing(HTTPConnection(HOST, self.port, PATIENCE_SECONDS)) as connection:
+            if body is None:
+                connection.request("GET", path)
+            else:
+                content = json.dumps(body).encode()
+                connection.request("POST", path, content, {"Content-Type": "application/json"})
+            answer = connection.getresponse()
+            return answer.status, answer.read()
+
+    def json(self, path: str, body: object = None) -> Any:
+        status, content = self.request(path, body)
+        if status >= 300:
+            raise RuntimeError(f"{path} answered {status}: {content!r}")
+        return json.loads(content)
+
+    def open_stream(self, game_id: int) -> socket.socket:
+        """Asks for a game's events, and leaves reading them to the caller."""
+        stream = socket.create_connection((HOST, self.port), PATIENCE_SECONDS)
+        stream.sendall(f"GET /api/games/{game_id}/events HTTP/1.1\r\nHost: {HOST}\r\n\r\n".encode())
+        return stream
+
+
+@contextmanager
+def running(data_dir: Path, camera: str = "none") -> Iterator[Server]:
+    with subprocess.Popen(serve_command(data_dir, camera), stdout=subprocess.PIPE, text=True) as p:
+        try:
+            assert p.stdout
+            found = re.search(r":(\d+)$", p.stdout.readline())
+            if not found:
+                raise RuntimeError("The server did not start.")
+            yield Server(p, int(found[1]))
+        finally:
+            p.kill()

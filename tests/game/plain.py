@@ -1,0 +1,110 @@
+"""A slow, obvious scorer and solver that share no code with the product's."""
+
+from collections import Counter
+from functools import cache
+from itertools import combinations, product
+
+CEILING = 22_000
+
+
+def chart_value(rules, group):
+    """What these dice pay as one combination; 0 if they are none."""
+    shape = sorted(Counter(group).values())
+    face = group[0]
+    if len(shape) == 1 and len(group) >= 3:
+        triple = rules.three_ones if face == 1 else face * 100
+        pays = {3: triple, 4: rules.four_of_a_kind, 5: rules.five_of_a_kind, 6: rules.six_of_a_kind}
+        value = pays[len(group)]
+        return triple * int(value[1:]) if isinstance(value, str) else value
+    by_dice = {
+        (1,): 100,
+        (5,): 50,
+        (1, 2, 3, 4, 5): rules.low_straight,
+        (2, 3, 4, 5, 6): rules.high_straight,
+        (1, 2, 3, 4, 5, 6): rules.straight,
+    }
+    by_shape = {
+        (2, 2, 2): rules.three_pairs,
+        (2, 4): rules.four_and_pair,
+        (3, 3): rules.two_triplets,
+    }
+    return by_dice.get(tuple(sorted(group)), 0) or by_shape.get(tuple(shape), 0)
+
+
+def partitions(items):
+    if not items:
+        yield []
+        return
+    for rest in partitions(items[1:]):
+        yield [[items[0]], *rest]
+        for index, group in enumerate(rest):
+            yield [*rest[:index], [items[0], *group], *rest[index + 1 :]]
+
+
+@cache
+def keep_value(rules, own, inherited=()):
+    """Tries every way of grouping the dice. A group of inherited dice alone is just left out."""
+    dice = own + inherited
+    if len(dice) == 6 and len(set(dice)) == 1 and chart_value(rules, dice):
+        return chart_value(rules, dice)
+    best = 0
+    for groups in partitions(list(range(len(dice)))):
+        counted = [group for group in groups if min(group) < len(own)]
+        values = [chart_value(rules, [dice[index] for index in group]) for group in counted]
+        if all(values):
+            best = max(best, sum(values))
+    return best
+
+
+def forced(rules, rolled):
+    return rules.hot_dice == "must" or (rules.hot_dice == "must_if_one_roll" and rolled == 6)
+
+
+@cache
+def legal_keeps(rules, roll, inherited=()):
+    """Points by keep, for a sorted roll."""
+    subsets = {some for size in range(1, len(roll) + 1) for some in combinations(roll, size)}
+    keeps = {some: value for some in subsets if (value := keep_value(rules, some, inherited))}
+    if not keeps and len(roll) == 6 and rules.nothing_in_six:
+        keeps = {roll: rules.nothing_in_six}
+    if roll in keeps and forced(rules, len(roll)):
+        return {roll: keeps[roll]}
+    return keeps
+
+
+@cache
+def outcomes(rules, count, inherited=()):
+    """How many ordered rolls offer each set of (points, dice kept)."""
+    rolls = Counter(tuple(sorted(roll)) for roll in product(range(1, 7), repeat=count))
+    found = Counter()
+    for roll, ways in rolls.items():
+        keeps = legal_keeps(rules, roll, inherited)
+        found[frozenset((points, len(dice)) for dice, points in keeps.items())] += ways
+    return found
+
+
+def solver(rules, banked):
+    """`rolling(count, points)` by plain recursion. `banked(points)` is None if it may not be.
+
+    It stops at `CEILING`, which turns reach too seldom to matter.
+    """
+
+    @cache
+    def holding(count, points, must_roll):
+        if points >= CEILING:
+            return banked(points)
+        value = rolling(count, points)
+        return value if must_roll or banked(points) is None else max(value, banked(points))
+
+    @cache
+    def rolling(count, points, inherited=()):
+        total, must_roll = 0, forced(rules, count)
+        for keeps, ways in outcomes(rules, count, inherited).items():
+            choices = [
+                holding(count - kept or 6, points + gain, kept == count and must_roll)
+                for gain, kept in keeps
+            ]
+            total += ways * max(choices, default=0)
+        return total / 6**count
+
+    return rolling

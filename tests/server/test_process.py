@@ -1,0 +1,55 @@
+"""The real command, in a process of its own."""
+
+import signal
+import subprocess
+from contextlib import ExitStack
+
+import pytest
+
+from calibration.kills import survive
+from calibration.server_process import PATIENCE_SECONDS, running, serve_command
+
+resource = pytest.importorskip("resource", reason="needs Unix signals and limits")
+
+NEW_GAME = {"players": ["Ann", "Ben"]}
+
+
+def test_a_killed_server_loses_nothing(data_dir):
+    assert survive(3, data_dir)["restarts with the game intact"] == 3
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_abandoned_streams_stall_neither_play_nor_stopping(data_dir, stop):
+    with running(data_dir) as server, ExitStack() as streams:
+        server.json("/api/games", NEW_GAME)
+        for _ in range(60):
+            assert streams.enter_context(server.open_stream(1)).recv(15) == b"HTTP/1.1 200 OK"
+        assert server.json("/api/games/1/actions", {"type": "pass"})["current"] == 1
+        server.process.send_signal(stop)
+        assert server.process.wait(PATIENCE_SECONDS / 3) == 0
+
+
+def test_a_second_server_is_told_what_is_in_its_way(data_dir, tmp_path):
+    with running(data_dir) as server:
+        for command, cause in (
+            (serve_command(data_dir), "Another scorekeeper is already using"),
+            (serve_command(tmp_path, port=server.port), f"Port {server.port} is already in use"),
+        ):
+            second = subprocess.run(command, capture_output=True, text=True, timeout=60)
+            assert (second.returncode, second.stderr.startswith(f"Error: {cause}")) == (1, True)
+
+
+@pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs Linux's prlimit")
+def test_a_disk_that_takes_no_more_refuses_the_action_until_it_does(data_dir):
+    with running(data_dir) as server:
+        server.json("/api/games", NEW_GAME)
+        limits = resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE)
+        resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (1, limits[1]))
+        status, answer = server.request("/api/games/1/actions", {"type": "pass"})
+        assert (status, b"nothing was changed" in answer) == (507, True)
+        assert server.json("/api/games/1")["revision"] == 0
+        resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, limits)
+        server.json("/api/games/1/actions", {"type": "total", "points": 500})
+    with running(data_dir) as server:
+        state = server.json("/api/games/1")
+    assert (state["revision"], state["players"][0]["total"]) == (1, 500)
