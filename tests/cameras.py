@@ -9,9 +9,13 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import cv2
 import numpy as np
 
+from calibration.lockstep import Lockstep
 from scorekeeper.cli.wiring import build_camera
+from scorekeeper.simulation.stage import Stage
+from scorekeeper.simulation.tabletop import Tabletop
 from scorekeeper.table import camera_loop, camera_thread
 from scorekeeper.vision.cameras import attached, feed
+from scorekeeper.vision.cameras.source import Shot
 
 PATIENCE_S = 30
 
@@ -39,6 +43,21 @@ def running_camera(table, data_dir, monkeypatch, source="none"):
         yield thread
     finally:
         thread.stop()
+
+
+class Webcam(Lockstep):
+    """Takes over a running camera, and films a simulated table for it."""
+
+    def __init__(self, thread):
+        super().__init__(thread.camera().loop)
+        rng = np.random.default_rng(1)
+        self.tabletop = Tabletop(rng, Stage(rng, 960))
+        self.show(then_wait_s=0.3)
+
+    def show(self, then_wait_s):
+        self.tabletop.wait(then_wait_s)
+        for frame, at in self.tabletop.film(15):
+            self.hand_over(Shot(frame, at))
 
 
 def noise(seed=None):

@@ -94,6 +94,6 @@ def blueprint(thread: CameraThread) -> Blueprint:
         if (request.content_length or 0) > MAX_PHOTO_BYTES:
             abort(413, f"That photo is over {MAX_PHOTO_BYTES // 1_000_000} MB.")
         request.max_content_length = MAX_PHOTO_BYTES
-        return camera().read_photo(request.get_data())
+        return camera().read_photo(request.stream)
 
     return routes

@@ -1,10 +1,10 @@
 """What the players can ask of the camera."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, replace
 from io import BytesIO
-from threading import Lock
-from typing import Any, Protocol
+from typing import IO, Any, Protocol
 
 import cv2
 import numpy as np
@@ -19,6 +19,8 @@ from scorekeeper.vision.marking import mark
 from scorekeeper.vision.photos import PhotoError, open_photo
 from scorekeeper.vision.profile import Corners, ProfileFile, check_area
 from scorekeeper.vision.reader import Reader
+from scorekeeper.vision.reading import Frame, Reading
+from scorekeeper.vision.throws import Sight
 
 NONE = "none"
 _PICTURE_PX = 960
@@ -43,7 +45,9 @@ class Camera:
         self._reader = reader
         self._profile = profile
         self._demo = demo
-        self._one_photo = Lock()
+        # One thread handles all pictures. Left to the server's many, each keeps megabytes for good.
+        self._darkroom = ThreadPoolExecutor(1, "pictures")
+        self._pictured: tuple[object, bytes] = (None, b"")
         self.loop = CameraLoop(table, reader, profile)
         self._given: list[Source] = []
         word = (source_text or "").strip().lower()
@@ -74,14 +78,7 @@ class Camera:
         }
 
     def picture(self) -> bytes | None:
-        if (view := self.loop.view) is None:
-            return None
-        frame, sight = view
-        scale = min(1, _PICTURE_PX / max(frame.shape))
-        small = np.asarray(cv2.resize(frame, None, fx=scale, fy=scale), np.uint8)
-        dice = [replace(d, x=d.x * scale, y=d.y * scale, size=d.size * scale) for d in sight.dice]
-        quality = (cv2.IMWRITE_JPEG_QUALITY, _PICTURE_QUALITY)
-        return cv2.imencode(".jpg", mark(small, dice), quality)[1].tobytes()
+        return self._darkroom.submit(self._newest_picture).result()
 
     def choose(self, name: str) -> None:
         """Only a name on offer is taken, so no page can make the server open a file or address."""
@@ -118,13 +115,16 @@ class Camera:
             raise CameraRefusalError("Only the demo table throws its own dice.")
         self._demo.throw(self._table.dice_to_throw(), self._table.dice_to_keep())
 
-    def read_photo(self, photo: bytes) -> dict[str, Any]:
-        """The photo is not kept. They are read one at a time, since each can take 200 MB."""
-        with self._one_photo:
-            try:
-                reading = self._reader.read(open_photo(BytesIO(photo), "That file"))
-            except PhotoError as error:
-                raise CameraRefusalError(str(error)) from error
+    def read_photo(self, photo: IO[bytes]) -> dict[str, Any]:
+        """The photo is not kept."""
+
+        def read() -> Reading:
+            return self._reader.read(open_photo(BytesIO(photo.read()), "That file"))
+
+        try:
+            reading = self._darkroom.submit(read).result()
+        except PhotoError as error:
+            raise CameraRefusalError(f"{error}.") from error
         if not reading.dice:
             raise CameraRefusalError("No dice were found in that photo. Take it from closer up.")
         return {
@@ -132,6 +132,13 @@ class Camera:
             "sure": reading.sure,
             "dice": [{"value": die.value, "sure": die.sure} for die in reading.dice],
         }
+
+    def _newest_picture(self) -> bytes | None:
+        if (view := self.loop.view) is None:
+            return None
+        if view is not self._pictured[0]:
+            self._pictured = view, _marked_jpeg(*view)
+        return self._pictured[1]
 
     def _seeing(self) -> Source:
         source = self.loop.source
@@ -146,3 +153,11 @@ class Camera:
         ready: dict[str, Source | None] = {NONE: None, DEMO: self._demo}
         ready |= {source.name: source for source in self._given}
         return ready.get(name, AttachedCamera(name))
+
+
+def _marked_jpeg(frame: Frame, sight: Sight) -> bytes:
+    scale = min(1, _PICTURE_PX / max(frame.shape))
+    small = np.asarray(cv2.resize(frame, None, fx=scale, fy=scale), np.uint8)
+    dice = [replace(d, x=d.x * scale, y=d.y * scale, size=d.size * scale) for d in sight.dice]
+    quality = (cv2.IMWRITE_JPEG_QUALITY, _PICTURE_QUALITY)
+    return cv2.imencode(".jpg", mark(small, dice), quality)[1].tobytes()

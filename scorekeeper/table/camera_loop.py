@@ -25,7 +25,7 @@ TEST_WAIT_S = 12.0
 
 MISHAP_SHOWN_S = 10.0
 _MISHAP = "The dice reader hit an error and started again. Check the last roll."
-_BY_HAND = "The camera is off. Enter the dice by hand."
+_BY_HAND = "The camera is off. Enter the dice by hand, or choose a camera in table set-up."
 _POLL_S = 0.1
 
 

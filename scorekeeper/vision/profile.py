@@ -32,10 +32,14 @@ def check_area(corners: Corners) -> Corners:
     return corners
 
 
-class Profile(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
+class _Versioned(BaseModel):
+    version: int = Field(ge=1)
 
-    version: int = Field(VERSION, ge=1)
+
+class Profile(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", str_strip_whitespace=True)
+
+    version: int = VERSION
     set_up: bool = False
     camera: str | None = None
     """The name of the camera chosen, or "none"; with no choice made, the first that works."""
@@ -80,15 +84,12 @@ class ProfileFile:
 
     def _read(self) -> Profile:
         stored = json.loads(self.path.read_bytes())
-        match stored:
-            case {"version": int(version)} if version > VERSION:
-                raise NewerProfileError(
-                    f"{self.path} is from a newer version of the scorekeeper, and was left as "
-                    "it is. Upgrade, or choose another folder with --data-dir."
-                )
-            case {"version": int()}:
-                return Profile.model_validate(stored)
-        raise ValueError("it has no version number")
+        if _Versioned.model_validate(stored).version > VERSION:
+            raise NewerProfileError(
+                f"{self.path} is from a newer version of the scorekeeper, and was left as it is. "
+                "Upgrade, or choose another folder with --data-dir."
+            )
+        return Profile.model_validate(stored)
 
     def _write(self) -> None:
         """A power cut leaves the old file or the new one, never half of either."""
@@ -103,5 +104,5 @@ class ProfileFile:
 def _cause(error: Exception) -> str:
     if isinstance(error, ValidationError):
         first = error.errors()[0]
-        return f"{'.'.join(map(str, first['loc']))}: {first['msg']}"
+        return f"{'.'.join(map(str, first['loc'])) or 'all of it'}: {first['msg']}"
     return getattr(error, "strerror", None) or str(error)

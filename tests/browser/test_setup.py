@@ -3,12 +3,11 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from calibration.lockstep import Lockstep
 from scorekeeper.server import create_app
 from scorekeeper.vision.cameras.pi import PiCamera
 from scorekeeper.vision.profile import ProfileFile
 from tests.browser.checks import assert_accessible, assert_fits
-from tests.cameras import eventually, running_camera
+from tests.cameras import Webcam, eventually, running_camera
 
 LIVE = re.compile("live")
 
@@ -27,9 +26,7 @@ def app(table, camera):
 
 @pytest.fixture
 def webcam(camera):
-    webcam = Lockstep(camera.camera().loop, seed=1, width=960)
-    webcam.show(then_wait_s=0.3)
-    return webcam
+    return Webcam(camera)
 
 
 def tap(page, name):

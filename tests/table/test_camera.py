@@ -5,7 +5,6 @@ from contextlib import ExitStack
 
 import pytest
 
-from calibration.lockstep import Lockstep
 from scorekeeper.cli import wiring
 from scorekeeper.server import create_app
 from scorekeeper.server.camera import MAX_PHOTO_BYTES
@@ -13,7 +12,7 @@ from scorekeeper.table import camera_loop
 from scorekeeper.vision.cameras import feed
 from scorekeeper.vision.cameras.source import CameraError, Shot
 from scorekeeper.vision.watcher import Watcher
-from tests.cameras import eventually, install_rpicam_vid, jpeg, noise, phone, running_camera
+from tests.cameras import Webcam, eventually, install_rpicam_vid, jpeg, noise, phone, running_camera
 
 ROLL = [1, 2, 3, 3, 4, 6]
 LEFT_EDGE = [[0, 0], [0.15, 0], [0.15, 1], [0, 1]]
@@ -46,8 +45,7 @@ class Evening:
         return self.client.post("/api/camera/photo", data=photo, content_type=kind)
 
     def film(self):
-        self.webcam = Lockstep(self.thread.camera().loop, seed=1, width=960)
-        self.webcam.show(then_wait_s=0.3)
+        self.webcam = Webcam(self.thread)
         return self
 
     def throw(self, faces=ROLL, seen_for_s=1):

@@ -35,7 +35,8 @@ def test_a_newer_profile_is_refused_untouched(tmp_path):
     [
         ("", "line 1"),
         (SAMPLE[:60], "line 4"),
-        ("[]", "no version number"),
+        ("{}", "version: Field required"),
+        ("[]", "all of it"),
         (SAMPLE.replace("0.95", "9.5"), "areas.USB Webcam.2.0"),
         (SAMPLE.replace("camera", "camra"), "camra"),
     ],

@@ -31,6 +31,7 @@ function choices([seeing, demo]) {
       ? button("Yes, it does", () => ask("done"))
       : button("Try the demo table", () => ask("source", { id: "demo" })),
     el("a", { class: "button", href: "/setup" }, "Other cameras and set-up"),
-    button("Enter dice by hand", () => ask("source", { id: "none" })),
+    // With no camera to turn off, one that is plugged in later should still be found.
+    button("Enter dice by hand", () => (seeing ? ask("source", { id: "none" }) : ask("done"))),
   ];
 }
