@@ -5,7 +5,7 @@ import re
 import socket
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from http.client import HTTPConnection
@@ -14,16 +14,18 @@ from typing import Any
 
 HOST = "127.0.0.1"
 PATIENCE_SECONDS = 60
+PROGRAM = (sys.executable, "-m", "scorekeeper")
 
 
-def serve_command(data_dir: Path, camera: str = "none", port: int = 0) -> list[str]:
+def serve_command(
+    data_dir: Path, camera: str = "none", port: int = 0, program: Sequence[str] = PROGRAM
+) -> list[str]:
     options = {"--camera": camera, "--host": HOST, "--port": port, "--data-dir": data_dir}
-    return [sys.executable, "-m", "scorekeeper", "serve", *(f"{k}={v}" for k, v in options.items())]
+    return [*program, "serve", *(f"{k}={v}" for k, v in options.items())]
 
 
 @dataclass(frozen=True)
-class Server:
-    process: subprocess.Popen[str]
+class Client:
     port: int
 
     def request(self, path: str, body: object = None) -> tuple[int, bytes]:
@@ -50,14 +52,23 @@ class Server:
         return stream
 
 
+@dataclass(frozen=True)
+class Server(Client):
+    process: subprocess.Popen[str]
+
+
 @contextmanager
-def running(data_dir: Path, camera: str = "none") -> Iterator[Server]:
-    with subprocess.Popen(serve_command(data_dir, camera), stdout=subprocess.PIPE, text=True) as p:
+def running(
+    data_dir: Path, camera: str = "none", program: Sequence[str] = PROGRAM
+) -> Iterator[Server]:
+    with subprocess.Popen(
+        serve_command(data_dir, camera, program=program), stdout=subprocess.PIPE, text=True
+    ) as p:
         try:
             assert p.stdout
             found = re.search(r":(\d+)$", p.stdout.readline())
             if not found:
                 raise RuntimeError("The server did not start.")
-            yield Server(p, int(found[1]))
+            yield Server(int(found[1]), p)
         finally:
             p.kill()
