@@ -12,8 +12,8 @@ from tqdm import tqdm
 
 from models.training.labels import Label
 from scorekeeper.simulation.paint import log_uniform
-from scorekeeper.simulation.scene import random_scene
-from scorekeeper.vision.crops import resized
+from scorekeeper.simulation.scene import Scene, random_scene
+from scorekeeper.vision.crops import crop, resized
 from scorekeeper.vision.locator import Locator
 from scorekeeper.vision.photos import open_photo
 from scorekeeper.vision.reading import Frame, Spot
@@ -27,7 +27,7 @@ class Example:
     stored: Array
     """A photo's pixels, or a render as a JPEG file."""
     dice: Array
-    """A row for each die: x, y, size, value."""
+    """A row for each die: x, y, size, and its value, or 0 where it cannot be made out."""
     tops: Array | None = None
     """A render's top faces and their pips, as a PNG file."""
     decoys: list[Spot] = field(default_factory=list)
@@ -69,6 +69,8 @@ def render(rng: Generator, count: int, photos: Sequence[Example] = ()) -> list[E
         surface = _empty_patch(rng, photos) if photos and rng.random() < 0.2 else None
         scene = random_scene(rng, SCENE_PIXELS, edge, surface)
         quality = [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(45, 98))]
+        for die in scene.dice:
+            die[3] *= _legible(scene, Spot(die[0], die[1], die[2] * 0.7, 0))
         examples.append(
             Example(
                 cv2.imencode(".jpg", scene.photo, quality)[1],
@@ -90,6 +92,16 @@ def add_false_finds(rng: Generator, examples: Sequence[Example], locator: Locato
                 trusted = example.rendered or not len(example.dice) or spot.score < 0.4
                 if trusted and example.is_decoy(spot):
                     example.decoys.append(spot)
+
+
+def _legible(scene: Scene, middle: Spot) -> bool:
+    """Whether the pips stand out. Training on dice that cannot be seen teaches seeing things."""
+    pixels, tops = crop(scene.photo, middle, 32), crop(scene.tops, middle, 32)
+    pips, body = pixels[tops[..., 1] > 150], pixels[(tops[..., 0] > 200) & (tops[..., 1] < 30)]
+    if len(pips) < 2 or len(body) < 10:
+        return False
+    contrast = np.abs(pips.mean(0) - body.mean(0))
+    return bool((contrast > np.maximum(13, 1.3 * body.std(0))).any())
 
 
 def _empty_patch(rng: Generator, photos: Sequence[Example]) -> Array | None:

@@ -6,6 +6,9 @@ from typing import Annotated
 import click
 from pydantic import BaseModel, Field, ValidationError
 
+HELD_OUT = ("damiantab", "rune-cup")
+"""Sources kept out of training, to choose checkpoints and fit thresholds on."""
+
 Face = Annotated[int, Field(ge=1, le=6)]
 
 

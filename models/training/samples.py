@@ -56,7 +56,8 @@ def locator_samples(rng: Generator, example: Example) -> list[Sample]:
         window, x = window[:, ::-1], WINDOW - x
     if rng.random() < 0.1:
         window, x, y = window.transpose(1, 0, 2), y, x
-    return [(window, *_locator_maps(x / STRIDE, y / STRIDE, size, example.rendered))]
+    rows = np.column_stack([x / STRIDE, y / STRIDE, size, dice[:, 3]])
+    return [(window, *_locator_maps(rows, example.rendered))]
 
 
 def classifier_samples(rng: Generator, example: Example) -> list[Sample]:
@@ -78,7 +79,7 @@ def classifier_samples(rng: Generator, example: Example) -> list[Sample]:
 
     for x, y, size, value in rng.permutation(example.dice)[:8]:
         whole = min(x, y, width - x, height - y) > size * 0.38
-        if size >= _SMALLEST_READ and whole:
+        if size >= _SMALLEST_READ and whole and value:
             dx, dy = np.clip(rng.normal(0, 0.055, 2), -0.18, 0.18) * size
             seen = size * np.exp(rng.normal(0 if example.rendered else -0.05, 0.1))
             box = -dx / seen, -dy / seen, np.log(size / seen)
@@ -90,7 +91,7 @@ def classifier_samples(rng: Generator, example: Example) -> list[Sample]:
 
 
 def _decoys(rng: Generator, example: Example, width: int, height: int) -> Iterator[Spot]:
-    for index in rng.permutation(len(example.decoys))[:2]:
+    for index in rng.permutation(len(example.decoys))[:3]:
         decoy = example.decoys[index]
         dx, dy = rng.normal(0, 0.06, 2) * decoy.size
         yield Spot(decoy.x + dx, decoy.y + dy, decoy.size * rng.uniform(0.85, 1.2), 0)
@@ -115,16 +116,16 @@ def _photo_window(rng: Generator, example: Example) -> tuple[Frame, Array]:
     return window, example.dice - (x - (side - 1) / 2, y - (side - 1) / 2, 0, 0)
 
 
-def _locator_maps(x: Array, y: Array, size: Array, exact: bool) -> Sample:
+def _locator_maps(dice: Array, exact: bool) -> Sample:
     cells = WINDOW // STRIDE
     rows, columns = np.indices((cells, cells), np.float32) + 0.5
     heat, weight = np.zeros((2, cells, cells), np.float32)
     counted = np.ones((cells, cells), np.float32)
     boxes = np.zeros((3, cells, cells), np.float32)
-    for die_x, die_y, die_size in zip(x, y, size, strict=True):
+    for die_x, die_y, die_size, value in dice:
         apart = np.hypot(columns - die_x, rows - die_y) / (die_size / STRIDE)
         inside = 0 <= die_x < cells and 0 <= die_y < cells
-        if not inside or not _SMALLEST_FOUND < die_size < _LARGEST_FOUND:
+        if not inside or not value or not _SMALLEST_FOUND < die_size < _LARGEST_FOUND:
             counted[apart < (0.25 if inside and die_size > TYPICAL_SIZE else 0.7)] = 0
             continue
         bump = np.minimum(np.exp(-0.5 * (apart / 0.17) ** 2), 0.99)

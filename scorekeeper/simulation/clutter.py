@@ -70,11 +70,16 @@ class _Sketch:
             cv2.putText(sheet, text, self.pixel(start), font, scale, ink, 1 + int(scale * 1.3))
 
     def neutral(self) -> Colour:
+        if self.rng.random() < 0.25:
+            return random_colour(self.rng, saturation=(0, 0.3), brightness=(0.02, 0.2))
         return random_colour(self.rng, saturation=(0, self.rng.choice([0.1, 0.1, 1])))
 
     def against(self, colour: Colour) -> Colour:
         brightness = (0.02, 0.3) if luminance(colour) > 0.45 else (0.7, 1)
         return random_colour(self.rng, (0, 1), (0, 0.4), brightness)
+
+    def glint(self) -> Colour:
+        return dimmed(self.metal(), self.rng.choice([0.15, 1, 1.4]))
 
     def metal(self) -> Colour:
         return random_colour(self.rng, (0.05, 0.15), (0, self.rng.choice([0.1, 0.7])), (0.4, 0.9))
@@ -87,7 +92,8 @@ def draw_clutter(rng: Generator, picture: Floats, edge: float) -> tuple[float, f
     _THINGS[rng.integers(len(_THINGS))](sketch, rng)
     x, y = rng.uniform(0.05, 0.95, 2) * side
     place = cv2.getRotationMatrix2D((side / 2, side / 2), rng.uniform(0, 360), 1)
-    place[:, 2] += x - side / 2, y - side / 2
+    place[1] *= rng.uniform(0.65, 1.1)
+    place[:, 2] += (x, y) - place @ (side / 2, side / 2, 1)
     cover, colours = (
         cv2.warpAffine(sheet, place, (side, side)).astype(np.float32) / 255
         for sheet in (sketch.cover, sketch.colours)
@@ -108,12 +114,15 @@ def _keyboard(sketch: _Sketch, rng: Generator) -> None:
     rows, columns, ink = rng.integers(1, 5), rng.integers(1, 8), sketch.against(key)
     if rng.random() < 0.8:
         sketch.slab((0, 0), (columns + 0.8) * pitch, (rows + 0.4) * pitch, sketch.neutral())
-    stagger, height = rng.choice([0, 0.3]), rng.uniform(0.22, 0.55)
+    stagger, height = rng.choice([0, 0.3]), log_uniform(rng, 0.12, 0.55)
+    inset = rng.uniform(0.05, 0.33)
     for row, column in np.ndindex(int(rows), int(columns)):
         centre = np.array([column - columns / 2 + 0.5 + row % 2 * stagger, row - rows / 2 + 0.5])
         sketch.slab(centre * pitch, 1, 1, dimmed(key, 0.7))
         sketch.slab(centre * pitch, 0.85, 0.82, key)
-        sketch.write(centre * pitch + (-0.3, height - 0.3), int(rng.choice([1, 1, 2])), height, ink)
+        for line in range(2 if height < 0.28 and rng.random() < 0.5 else 1):
+            start = centre * pitch + (-inset, height - 0.3 + line * 0.35)
+            sketch.write(start, int(rng.choice([1, 1, 2, 3 if height < 0.2 else 1])), height, ink)
 
 
 def _paper(sketch: _Sketch, rng: Generator) -> None:
@@ -131,7 +140,11 @@ def _pen(sketch: _Sketch, rng: Generator) -> None:
     for start, end in pairwise(cuts):
         sketch.slab(((start + end) / 2, 0), end - start + 0.1, width, sketch.neutral())
     sketch.shape([(half, -width / 2), (half + width * 1.5, 0), (half, width / 2)], sketch.metal())
-    sketch.stroke([(-half, -width / 5), (half, -width / 5)], width / 8, sketch.metal())
+    for _ in range(rng.integers(1, 12)):
+        # Clips, grips and broken streaks of reflection.
+        x, y = rng.uniform(-half, half), rng.uniform(-0.4, 0.4) * width
+        end = (min(x + log_uniform(rng, 0.1, 3), half), y) if rng.random() < 0.75 else (x, -y)
+        sketch.stroke([(x, y), end], width * rng.uniform(0.04, 0.25), sketch.glint())
     sketch.write((-half / 2, width / 4), int(rng.integers(1, 7)), width / 2, sketch.neutral())
 
 
@@ -209,7 +222,20 @@ def _scraps(sketch: _Sketch, rng: Generator) -> None:
             sketch.shape(list(hull), dimmed(colour, rng.uniform(0.4, 1.2)))
 
 
+def _trinket(sketch: _Sketch, rng: Generator) -> None:
+    """Caps, plugs, clips and wrappers: glossy things of about a die's size, with no round pips."""
+    for _ in range(rng.integers(1, 5)):
+        centre, (width, height) = rng.normal(0, 1.2, 2), rng.uniform(0.6, 1.5, 2)
+        colour = sketch.neutral()
+        sketch.slab(centre + rng.normal(0, 0.2, 2), width, height, dimmed(colour, 0.6))
+        sketch.slab(centre, width, height, colour)
+        for _ in range(rng.integers(0, 5)):
+            start = centre + rng.uniform(-0.4, 0.4, 2) * (width, height)
+            way = heading(rng.choice([0, np.pi / 2, rng.uniform(0, 7)])) * rng.uniform(0.15, 0.4)
+            sketch.stroke([start - way, start + way], rng.uniform(0.03, 0.16), sketch.glint())
+
+
 _THINGS = [
-    _keyboard, _keyboard, _paper, _paper, _pen, _coins, _round_thing,
-    _keys, _cable, _tray_wall, _tray_wall, _gadget, _scraps,
+    _keyboard, _keyboard, _keyboard, _paper, _paper, _pen, _pen, _coins, _round_thing,
+    _keys, _cable, _tray_wall, _tray_wall, _gadget, _scraps, _trinket, _trinket,
 ]  # fmt: skip

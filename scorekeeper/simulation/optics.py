@@ -29,9 +29,11 @@ def smear(picture: Floats, length: float, angle: float) -> Floats:
 def photograph(rng: Generator, picture: Floats, edge: float) -> NDArray[np.uint8]:
     """The scene under random light through a random camera, leaving dice of `edge` legible."""
     picture = _light(rng, picture)
+    if rng.random() < 0.06:
+        picture *= rng.uniform(1.3, 2.2)
     # Cameras set their own exposure, from the average and the highlights.
     sample = picture[::4, ::4]
-    picture *= float(np.clip(0.65 / (sample.mean() + 0.3 * sample.max()), 0.9, 3))
+    picture *= float(np.clip(0.65 / (sample.mean() + 0.3 * sample.max()), 0.95, rng.uniform(1, 3)))
     if rng.random() < 0.6:
         picture = blurred(picture, rng.uniform(0.3, 0.35 + edge * rng.choice([0.02, 0.02, 0.05])))
     if rng.random() < 0.1:
@@ -42,8 +44,10 @@ def photograph(rng: Generator, picture: Floats, edge: float) -> NDArray[np.uint8
     if rng.random() < 0.25:
         picture += (picture - blurred(picture, rng.uniform(1, 2.4))) * rng.uniform(0.3, 1.2)
     exposure = log_uniform(rng, 0.2, 0.7) if rng.random() < 0.15 else rng.uniform(0.75, 1.2)
+    crushed = rng.uniform(0, 0.25) * (rng.random() < 0.25)
+    tones = np.maximum(np.arange(256) / 255 - crushed, 0) / (1 - crushed * rng.uniform(1, 2))
     balance = np.exp(rng.normal(0, 0.05, 3) + np.array([-1, 0, 0.6]) * rng.normal(0.04, 0.14))
-    levels = (np.arange(256) / 255)[:, None] ** log_uniform(rng, 0.75, 1.4) * exposure * balance
+    levels = tones[:, None] ** log_uniform(rng, 0.75, 1.4) * exposure * balance
     haze = rng.uniform(0, 0.2) * (rng.random() < 0.25)
     curve = to_bytes((levels * (1 - haze) + haze * exposure * 0.7)[None].astype(np.float32))
     photo = cv2.LUT(to_bytes(picture), curve)

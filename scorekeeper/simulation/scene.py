@@ -56,7 +56,8 @@ class _Seat:
 
 def random_scene(rng: Generator, side: int, edge: float, surface: Floats | None = None) -> Scene:
     picture = random_surface(rng, side) if surface is None else surface
-    distractions = [draw_clutter(rng, picture, edge) for _ in range(rng.choice([0, 0, 1, 1, 2]))]
+    things = rng.choice([0, 0, 0, 1, 1, 2, 2, 5])
+    distractions = [draw_clutter(rng, picture, edge) for _ in range(things)]
     if rng.random() < 0.1:
         x, y = rng.uniform(0, side, 2)
         draw_hand(picture, x, y, edge, rng.uniform(0, 7), random_skin(rng), rng.uniform(0.2, 1))

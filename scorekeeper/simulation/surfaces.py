@@ -12,6 +12,7 @@ from scorekeeper.simulation.paint import (
     blend,
     blurred,
     dimmed,
+    heading,
     log_uniform,
     noise,
     random_colour,
@@ -41,7 +42,8 @@ def wood(rng: Generator, height: int, width: int) -> Floats:
 def random_surface(rng: Generator, side: int) -> Floats:
     """A square of some table, at any angle."""
     kinds: list[Callable[[Generator, int, int], Floats]] = [
-        _plain, _plain, _plain, wood, wood, _carpet, _carpet, _weave, _checks, _dots, _print, _stone
+        _plain, _plain, _plain, _dark, _dark, wood, wood, wood, _carpet, _carpet, _weave, _checks,
+        _dots, _print, _print, _stone,
     ]  # fmt: skip
     surface = kinds[rng.integers(len(kinds))](rng, side, side)
     turn = cv2.getRotationMatrix2D((side / 2, side / 2), rng.uniform(0, 360), 1.1)
@@ -52,6 +54,15 @@ def _plain(rng: Generator, height: int, width: int) -> Floats:
     pale = rng.random() < 0.45
     colour = random_colour(rng, (0, 1), (0, 0.12), (0.6, 1)) if pale else random_colour(rng)
     return felt(rng, height, width, colour) * 0.5 + tinted(_ones(height, width) * 0.5, colour)
+
+
+def _dark(rng: Generator, height: int, width: int) -> Floats:
+    """Black felt and leather, with dust that catches the light."""
+    grain = noise(rng, height, width, log_uniform(rng, 1, 5))
+    dust = np.maximum(noise(rng, height, width, rng.uniform(1.5, 4)) - rng.uniform(1.8, 3.2), 0)
+    patches = noise(rng, height, width, log_uniform(rng, 8, 90)) * rng.uniform(0, 0.4)
+    colour = random_colour(rng, saturation=(0, 0.4), brightness=(0.01, 0.14))
+    return np.asarray(tinted(1 + grain * rng.uniform(0, 0.5) + patches, colour) + three(dust * 0.3))
 
 
 def _carpet(rng: Generator, height: int, width: int) -> Floats:
@@ -100,7 +111,7 @@ def _print(rng: Generator, height: int, width: int) -> Floats:
     """Flowers, leaves and blots, as on a tablecloth."""
     surface = _plain(rng, height, width)
     palette = [random_colour(rng) for _ in range(4)]
-    size = log_uniform(rng, 6, 35)
+    size, seeds = log_uniform(rng, 6, 45), rng.choice([0, 0, 5, 12])
     for _ in range(rng.integers(8, 50)):
         x, y = int(rng.integers(width)), int(rng.integers(height))
         colour = dimmed(palette[rng.integers(4)], rng.uniform(0.8, 1.1))
@@ -110,6 +121,9 @@ def _print(rng: Generator, height: int, width: int) -> Floats:
             cv2.ellipse(surface, (x, y), axes, angle, 0, 360, colour, -1)
         if petals > 2:
             cv2.circle(surface, (x, y), axes[1], palette[0], -1)
+        for _ in range(seeds):
+            dx, dy = (heading(rng.uniform(0, 7)) * size * rng.uniform(0.5, 0.9)).astype(int)
+            cv2.circle(surface, (x + dx, y + dy), int(size / 9) + 1, dimmed(palette[1], 0.4), -1)
     return blurred(surface, 0.7)
 
 

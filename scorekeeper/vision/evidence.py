@@ -21,7 +21,7 @@ _IN_FRAME = 0.3
 
 @dataclass(frozen=True)
 class Thresholds:
-    """Fitted by `calibration.thresholds`. Raising the last makes more readings sure, the rest fewer."""
+    """What it takes for a reading to be sure, as fitted by `calibration.thresholds`."""
 
     sure_face_agreed: float
     """The least probability of a sure face, where the pip count agrees."""
@@ -31,6 +31,8 @@ class Thresholds:
     """The least `weight` of a sure die."""
     suspect_weight: float
     """A rejected find with more `weight` than this may be a missed die."""
+    suspect_score: float
+    """So may one that the locator scores above this, whatever the classifier makes of it."""
 
     @classmethod
     def load(cls, path: Path) -> "Thresholds":
@@ -60,12 +62,15 @@ class Find:
 
 def overlap(one: Spot, other: Spot) -> bool:
     """Whether two spots are too close to be two dice. A die swallows the finds inside it."""
-    return hypot(one.x - other.x, one.y - other.y) < 0.42 * max(one.size, other.size)
+    small, large = sorted((one.size, other.size))
+    reach = 0.5 if small < 0.75 * large else 0.42
+    return hypot(one.x - other.x, one.y - other.y) < reach * large
 
 
 def pick_dice(finds: Sequence[Find]) -> list[Find]:
     dice: list[Find] = []
-    for find in sorted(finds, key=lambda find: (-find.weight, -find.spot.score)):
+    # One face of a die can pass for a die itself, so among plain dice the larger goes first.
+    for find in sorted(finds, key=lambda f: (min(f.weight, _PLAINLY), f.spot.size), reverse=True):
         if find.weight > _DIE and not any(overlap(find.spot, die.spot) for die in dice):
             dice.append(find)
     return [die for die in dice if die.weight > _PLAINLY or _fits(die, dice)]
@@ -81,7 +86,7 @@ def weigh(finds: Sequence[Find], thresholds: Thresholds) -> Reading:
     suspects = tuple(
         find.spot
         for find in finds
-        if find.weight > thresholds.suspect_weight
+        if (find.weight > thresholds.suspect_weight or find.spot.score > thresholds.suspect_score)
         and not any(overlap(find.spot, die.spot) for die in dice)
         and (not dice or find.weight > _DIE or _fits(find, dice))
     )

@@ -25,11 +25,11 @@ class Reader:
     def __init__(self, models_dir: Path) -> None:
         self._locator = Locator(models_dir / "locator.onnx")
         self._classifier = Classifier(models_dir / "classifier.onnx")
-        self._thresholds = Thresholds.load(models_dir / "thresholds.json")
+        self.thresholds = Thresholds.load(models_dir / "thresholds.json")
 
     def read(self, frame: Frame, die_size: float | None = None) -> Reading:
         """Knowing the dice's size, in pixels, spares the search through scales."""
-        return weigh(self.gather(frame, die_size), self._thresholds)
+        return weigh(self.gather(frame, die_size), self.thresholds)
 
     def locate(self, frame: Frame, die_size: float | None = None) -> list[Spot]:
         """Where dice may be, weak spots included, without reading them."""
@@ -39,7 +39,7 @@ class Reader:
         return _distinct(self._locator.find(frame, zoom))
 
     def examine(self, frame: Frame, spots: Sequence[Spot]) -> Reading:
-        return weigh([self._find(frame, spot) for spot in spots], self._thresholds)
+        return weigh([self._find(frame, spot) for spot in spots], self.thresholds)
 
     def gather(self, frame: Frame, die_size: float | None = None) -> list[Find]:
         """All the evidence in a frame, before any threshold is applied."""

@@ -1,0 +1,30 @@
+"""Rendered photos of known dice."""
+
+import numpy as np
+
+from scorekeeper.simulation.cube import Shape, resting, trace
+from scorekeeper.simulation.die import Light, Placed, cast_shadows, draw_die, face_values, shade
+from scorekeeper.simulation.finish import plain_finish
+from scorekeeper.simulation.paint import to_bytes
+from scorekeeper.simulation.surfaces import felt
+
+ROLL = [1, 2, 3, 4, 5, 6]
+PLACES = [(0.2, 0.25), (0.5, 0.2), (0.8, 0.3), (0.25, 0.7), (0.55, 0.6), (0.8, 0.75)]
+
+
+def still_life(
+    values=ROLL, size=(640, 480), edge=44, tilt=15, places=PLACES, yaw=None, finish=None,
+    shape=None, table=None,
+):  # fmt: skip
+    width, height = size
+    picture = felt(np.random.default_rng(1), height, width) if table is None else table
+    dice = []
+    for index, (value, (x, y)) in enumerate(zip(values, places, strict=False)):
+        rotation = resting(np.radians(tilt), index * 0.5 + 0.2 if yaw is None else yaw)
+        tracing = trace(shape or Shape(), rotation, min(max(88, edge * 2), 200))
+        sprite = shade(tracing, finish or plain_finish(), face_values(value, index), Light())
+        dice.append(Placed(sprite, x * width, y * height, edge))
+    cast_shadows(picture, dice)
+    for die in dice:
+        draw_die(picture, die)
+    return to_bytes(picture)

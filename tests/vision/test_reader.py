@@ -1,0 +1,120 @@
+import os
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+
+from scorekeeper.resources import MODELS_DIR
+from scorekeeper.simulation.clutter import draw_clutter
+from scorekeeper.simulation.cube import Shape
+from scorekeeper.simulation.finish import plain_finish, random_finish, random_pips
+from scorekeeper.simulation.hand import draw_hand
+from scorekeeper.simulation.paint import to_bytes
+from scorekeeper.simulation.surfaces import random_surface, wood
+from scorekeeper.vision.reader import Reader
+from tests.still_life import PLACES, ROLL, still_life
+
+
+@pytest.fixture(scope="module")
+def reader():
+    return Reader(MODELS_DIR)
+
+
+def test_a_plain_roll_is_sure_and_each_die_is_where_it_lies(reader):
+    reading = reader.read(still_life())
+    assert reading.values == ROLL
+    assert reading.sure
+    for die in reading.dice:
+        x, y = PLACES[die.value - 1]
+        assert (die.x, die.y) == pytest.approx((x * 640, y * 480), abs=6)
+
+
+def test_opencv_counts_the_pips_of_every_face(reader):
+    finds = [find for find in reader.gather(still_life(tilt=35)) if find.weight > 0.8]
+    assert {find.pips for find in finds} == set(ROLL)
+    assert all(find.agreed for find in finds)
+
+
+@pytest.mark.parametrize("tilt", [0, 30, 50])
+def test_views_from_straight_down_to_fifty_degrees(reader, tilt):
+    assert reader.read(still_life(tilt=tilt)).values == ROLL
+
+
+@pytest.mark.parametrize("size", [(640, 480), (1280, 720), (1920, 1080)])
+def test_dice_24_pixels_across(reader, size):
+    assert reader.read(still_life(size=size, edge=20)).values == ROLL
+
+
+@pytest.mark.parametrize("value", ROLL)
+def test_a_die_that_fills_half_the_frame(reader, value):
+    assert reader.read(still_life([value], edge=250, places=[(0.5, 0.5)])).values == [value]
+
+
+@pytest.mark.parametrize("columns", [6, 3])
+def test_square_dice_lined_up_flush(reader, columns):
+    places = [(0.3 + i % columns * 44 / 640, 0.4 + i // columns * 44 / 480) for i in range(6)]
+    frame = still_life(places=places, yaw=0, tilt=0, shape=Shape(0.06, 1.8))
+    assert reader.read(frame).values == ROLL
+
+
+@pytest.mark.parametrize(
+    "finish",
+    [
+        plain_finish((0.1, 0.1, 0.1), (0.95, 0.95, 0.95)),
+        plain_finish((0.2, 0.35, 0.55), (0.05, 0.08, 0.15)),
+        replace(plain_finish((0.1, 0.1, 0.8), (0.95, 0.95, 0.95)), clarity=0.8),
+        random_finish(np.random.default_rng(2), random_pips(np.random.default_rng(2), True), True),
+    ],
+    ids=["black", "wooden", "translucent", "asian"],
+)
+def test_kinds_of_dice_on_wood(reader, finish):
+    table = wood(np.random.default_rng(3), 480, 640)
+    assert reader.read(still_life(finish=finish, table=table)).values == ROLL
+
+
+def test_dim_light(reader):
+    assert reader.read(still_life() // 6).values == ROLL
+
+
+def test_a_known_size_gives_the_same_dice(reader):
+    assert reader.read(still_life(), die_size=55).values == ROLL
+
+
+def test_cluttered_tables_without_dice_are_never_sure(reader):
+    rng = np.random.default_rng(5)
+    readings = []
+    for _ in range(12):
+        table = random_surface(rng, 400)
+        for _ in range(3):
+            draw_clutter(rng, table, 36)
+        draw_hand(table, 330, 330, 30, 4)
+        readings.append(reader.read(to_bytes(table)))
+    assert not any(reading.sure for reading in readings)
+    assert sum(len(reading.dice) for reading in readings) <= 1
+
+
+def test_blurring_a_die_beyond_reading_is_never_sure_and_wrong(reader):
+    for sigma in (2, 3, 4, 5, 6):
+        frame = still_life()
+        frame[320:400, 470:555] = cv2.GaussianBlur(frame[320:400, 470:555], (0, 0), sigma)
+        reading = reader.read(frame)
+        assert reading.values == ROLL or not reading.sure, sigma
+
+
+def test_a_die_cut_by_the_frame_is_never_sure_and_wrong(reader):
+    whole = still_life([5, 6], places=[(0.3, 0.5), (0.8, 0.5)])
+    for width in range(506, 545, 4):
+        reading = reader.read(whole[:, :width])
+        assert reading.values == [5, 6] or not reading.sure, width
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (3, 2000), (2000, 3), (480, 640)])
+def test_blank_and_odd_frames_hold_no_dice(reader, shape):
+    reading = reader.read(np.zeros((*shape, 3), np.uint8))
+    assert (reading.values, reading.sure) == ([], False)
+
+
+def test_the_models_are_small_and_send_no_telemetry():
+    assert 0 < sum(path.stat().st_size for path in MODELS_DIR.glob("*.onnx")) < 5_000_000
+    assert os.environ["ORT_DISABLE_TELEMETRY"] == "1"
