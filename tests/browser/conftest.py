@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.playing import Playing
-from tests.browser.tablet import PATIENCE_MS, chromium, find_chromium, open_tablet
+from calibration.tablet import PATIENCE_MS, chromium, find_chromium, open_tablet
 from tests.serving import serving
 
 

@@ -1,9 +1,11 @@
 """A real Chromium with a touch screen, which reaches the server as a tablet does."""
 
 import shutil
+from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import Browser, Page, sync_playwright
 
 from scorekeeper.server.addresses import local_name
 
@@ -24,25 +26,26 @@ _FLAGS = [
 ]
 
 
-def find_chromium():
+def find_chromium() -> str | None:
     return next(
         filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
     )
 
 
 @contextmanager
-def chromium():
+def chromium() -> Iterator[Browser]:
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=find_chromium(), args=_FLAGS)
 
 
-def open_tablet(browser, port, size=TABLET, **options):
+def open_tablet(browser: Browser, port: int, size: tuple[int, int] = TABLET, **options: Any) -> Page:
     """A page on a device of its own, whose relative addresses lead to the server."""
     device = browser.new_context(
         base_url=f"http://{HOST}:{port}",
         viewport={"width": size[0], "height": size[1]},
         has_touch=True,
-        **{"reduced_motion": "reduce"} | options,
+        reduced_motion="reduce",
+        **options,
     )
     device.set_default_timeout(PATIENCE_MS)
     return device.new_page()
