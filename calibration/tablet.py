@@ -38,7 +38,9 @@ def chromium() -> Iterator[Browser]:
         yield playwright.chromium.launch(executable_path=find_chromium(), args=_FLAGS)
 
 
-def open_tablet(browser: Browser, port: int, size: tuple[int, int] = TABLET, **options: Any) -> Page:
+def open_tablet(
+    browser: Browser, port: int, size: tuple[int, int] = TABLET, **options: Any
+) -> Page:
     """A page on a device of its own, whose relative addresses lead to the server."""
     device = browser.new_context(
         base_url=f"http://{HOST}:{port}",

@@ -17,10 +17,11 @@ CUT_OFF = """(nodes) => nodes.filter((node) => {
 
 def resize(page, size):
     page.set_viewport_size({"width": size[0], "height": size[1]})
+    page.evaluate("new Promise(requestAnimationFrame)")
 
 
-def assert_in_view(page, selector):
-    for size in TABLETS:
+def assert_in_view(page, selector, sizes=TABLETS):
+    for size in sizes:
         resize(page, size)
         assert_fits(page)
         assert page.locator(selector).evaluate_all(CUT_OFF) == [], size
@@ -40,6 +41,17 @@ def test_a_tablet_shows_the_whole_turn_without_scrolling(new_game, page, table, 
     table.on_throw(throw_of(1, 2, 3, 6, unclear=0))
     game.shows("#question", "Is the marked die")
     assert_in_view(page, f"{ESSENTIALS}, #question button")
+
+
+def test_the_fullest_tray_fits_under_a_tablet_browsers_toolbar(new_game, page, table, client):
+    game = new_game(names(2), {"carry_over": "poker_pass"}).score(500, 500).open()
+    client.post(f"/api{game.path}/coach", json={"players": [0]})
+    table.set_camera_status("read", demo=True)
+    table.on_throw(throw_of(1, 1, 2, 3, 4, 6))
+    table.on_throw(throw_of(5, 2, 3, 3))
+    game.shows("#offers", "pick-up")
+    game.shows("#coach", "Farkle risk")
+    assert_in_view(page, f"{ESSENTIALS}, #coach, #offers > *", [(1024, 690)])
 
 
 @pytest.mark.parametrize(("theme", "size"), [("light", TABLETS[0]), ("dark", PHONE)])

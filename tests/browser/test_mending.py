@@ -64,7 +64,7 @@ def test_players_are_renamed_join_sit_out_and_leave(new_game, page):
     tap(dialog(page), "Rename")
     game.shows_turn("Benny")
     page.get_by_label("Where they sit").select_option(label="Sits after Ann")
-    page.get_by_label("New player’s name").fill("Di")
+    page.get_by_label("Name of the new player").fill("Di")
     page.keyboard.press("Enter")
     expect(page.locator("#totals bdi")).to_have_text(["Ann", "Di", "Benny", "Cy"])
     after_a_pause(page)

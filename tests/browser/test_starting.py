@@ -6,7 +6,7 @@ from tests.browser.playing import button, dialog, tap
 
 def seat(page, *names):
     for name in names:
-        page.get_by_label("Player’s name").fill(name)
+        page.get_by_label("Name of a player").fill(name)
         page.keyboard.press("Enter")
 
 
@@ -25,7 +25,7 @@ def test_seats_are_reordered_and_the_table_is_remembered(page, client):
     page.get_by_label("Who starts").select_option(label="Ann")
     tap(page, "Zilch")
     expect(page.locator(".chart")).to_contain_text("Nothing in six")
-    page.get_by_label("Player’s name").fill("Cy")  # typed, but never added
+    page.get_by_label("Name of a player").fill("Cy")  # typed, but never added
     state = start(page, client)
     assert [player["name"] for player in state["players"]] == ["Ben", "Ann", "Cy"]
     assert (state["current"], state["rules"]["name"]) == (1, "Zilch")

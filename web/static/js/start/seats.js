@@ -50,6 +50,7 @@ function draw() {
   const free = known.filter((name) => !isSeated(name)).slice(0, SUGGESTIONS);
   fill(byId("known"), free.map(suggestion));
   byId("known").hidden = !free.length;
+  byId("seating-hint").hidden = seats.length > 1;
   const chosen = starter === "roll_off" ? starter : Math.max(0, seats.indexOf(starter?.name));
   const option = (label, value) => el("option", { value, selected: value === chosen }, label);
   fill(
@@ -80,7 +81,7 @@ export function wireSeats({ names, last_game }) {
     input.focus();
   };
   const attributes = { placeholder: "Add a name", autocapitalize: "words", enterkeyhint: "next" };
-  fill(byId("new-player"), inlineForm("Player’s name", "Add", add, attributes));
+  fill(byId("new-player"), inlineForm("Name of a player", "Add", add, attributes));
   byId("starter").onchange = ({ target: { value } }) => {
     starter = value === "roll_off" ? value : { name: seats[value] };
   };

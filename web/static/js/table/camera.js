@@ -1,7 +1,8 @@
 // What the camera is doing, its picture, and the buttons that go with it.
 
 import { post, upload } from "../api.js";
-import { button, byId, fill, icon, paint, reporting } from "../dom.js";
+import { openDialog } from "../dialog.js";
+import { button, byId, el, fill, icon, paint, reporting } from "../dom.js";
 import { showPicture } from "../picture.js";
 import { setMode } from "./entry.js";
 import { editDice } from "./fix.js";
@@ -55,13 +56,21 @@ export function drawCamera({ camera }) {
   byId("camera-status").dataset.status = camera.status;
   paint(byId("camera-status"), word, () => [icon(symbol), word]);
   byId("camera-message").textContent = camera.message;
-  byId("picture").hidden = missing;
+  byId("camera-note").textContent = camera.message;
+  byId("enlarge").hidden = missing;
   byId("try-demo").hidden = !missing;
   byId("pause").hidden = missing;
   byId("pause").setAttribute("aria-pressed", paused);
 }
 
+function enlargePicture() {
+  const image = el("img", { class: "enlarged", alt: "What the camera sees" });
+  openDialog("The table", () => image, "wide");
+  showPicture(image);
+}
+
 export function wireCamera() {
+  byId("enlarge").onclick = enlargePicture;
   showPicture(byId("picture"));
   fill(byId("try-demo"), demoButton("Try the demo"));
   byId("camera-status").onclick = () => setMode("camera");

@@ -36,7 +36,10 @@ export async function drawCoach(state) {
   if (revision === advisedAt) return;
   advisedAt = revision;
   if (!wanted) return;
-  fill(byId("coach"), icon("bulb"));
+  // The old advice keeps its room but is not shown, so the dice do not jump.
+  byId("coach").setAttribute("aria-busy", true);
   const content = await get(`${gameApi}/odds`).then(advice, (error) => el("p", {}, error.message));
-  if (revision === advisedAt) fill(byId("coach"), icon("bulb"), content);
+  if (revision !== advisedAt) return;
+  fill(byId("coach"), icon("bulb"), content);
+  byId("coach").setAttribute("aria-busy", false);
 }

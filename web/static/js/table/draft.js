@@ -5,8 +5,11 @@ import { state } from "./live.js";
 const KEY = "draft";
 
 /** Typed dice belong to one throw: if that is entered some other way, they are stale. */
-const thisThrow = () =>
-  JSON.stringify([state.id, state.started, state.round, state.current, state.turn, state.roll_off]);
+function thisThrow() {
+  const { id, started, round, current, turn, roll_off } = state;
+  const progress = [turn.roll, turn.kept.length, roll_off?.throws.length];
+  return JSON.stringify([id, started, round, current, progress]);
+}
 
 let draft = JSON.parse(localStorage.getItem(KEY)) ?? {};
 

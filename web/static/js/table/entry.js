@@ -64,9 +64,8 @@ function verdictOn(action) {
 async function enterDice() {
   const action = typedAction();
   if (!action) return;
-  const typed = typedDice();
   await act(action);
-  if (typedDice() === typed) setTypedDice([]);
+  setTypedDice([]);
 }
 
 async function enterTotal(text) {

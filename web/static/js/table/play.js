@@ -15,6 +15,7 @@ import { pickStarter } from "./players.js";
 import { drawPrompts, fixQuestionDie } from "./prompts.js";
 import { openScorecard } from "./scorecard.js";
 import { drawScores } from "./scores.js";
+import { keepTrayInView } from "./squeeze.js";
 import { inTurn, select, tapTo } from "./taps.js";
 import { drawTray } from "./tray.js";
 
@@ -48,6 +49,7 @@ function followRematch(state, previous) {
 }
 
 ignoreDoubleTaps();
+keepTrayInView();
 wireEntry();
 wireCamera();
 wireKeyboard();

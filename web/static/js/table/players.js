@@ -63,7 +63,7 @@ function joinForm() {
   return [
     el("h3", {}, "Someone joins late"),
     place,
-    inlineForm("New player’s name", "Join", join, { placeholder: "Name" }),
+    inlineForm("Name of the new player", "Join", join, { placeholder: "Name" }),
   ];
 }
 

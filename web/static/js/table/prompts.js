@@ -52,10 +52,11 @@ function offered(state) {
     offers: state.offers,
     pickUp: state.carry_over?.dice_to_roll,
     resume: playing && !followed,
+    elsewhere: playing && !followed && state.followed !== null,
     fix: Boolean(state.last_roll) && !state.question,
     rollOff: state.phase === "roll_off",
     tryDemo: unplayed && followed && state.camera.status === "none",
-    canThrow: playing && followed && state.camera.demo,
+    canThrow: playing && followed && state.camera.demo && !state.question,
   };
 }
 
@@ -63,8 +64,9 @@ const resume = () => inTurn(() => change("resume", {}));
 
 const offerButtons = (offer, pickStarter) => [
   offer.notice && el("p", {}, offer.notice),
+  offer.elsewhere && el("a", { class: "button", href: "/" }, "Go to the latest game"),
   offer.resume && button("Resume this game", resume, LIKELY),
-  offer.offers.map((choice) => button(choice.label, () => choose(choice), ONCE)),
+  offer.offers.map((choice) => button(el("span", {}, choice.label), () => choose(choice), ONCE)),
   offer.fix && button([icon("pencil"), "Fix a die"], () => fixLastRoll()),
   offer.rollOff && button("Pick who starts", pickStarter),
   offer.pickUp && button(`Pick up ${diceCount(offer.pickUp)}`, tapTo({ type: "pick_up" }), LIKELY),

@@ -1,0 +1,36 @@
+from itertools import pairwise
+
+import pytest
+
+from scorekeeper.server import card
+
+
+def rounds_of(*totals):
+    return [
+        {"cells": [None if total is None else {"total": total} for total in row]} for row in totals
+    ]
+
+
+@pytest.mark.parametrize(("players", "sizes"), [(2, [2]), (8, [8]), (9, [5, 4]), (20, [7, 7, 6])])
+def test_players_are_spread_evenly_over_tables(players, sizes):
+    groups = card.seat_groups(range(players))
+    assert [len(group) for group in groups] == sizes
+    assert [seat for group in groups for seat in group] == list(range(players))
+
+
+def test_the_race_spans_negative_totals_and_holds_level_over_a_missed_turn():
+    race = card.race(rounds_of([-500, 900], [None, 2400]), players=2)
+    assert [total for total, _ in race.levels] == [-500, 0, 500, 1000, 1500, 2000, 2500]
+    leader, loser = race.lines
+    assert (leader.player, loser.player) == (1, 0)
+    height = dict(race.levels)
+    heights = [float(point.split(",")[1]) for point in loser.points.split()]
+    assert heights == [height[0], height[-500], height[-500]]
+
+
+@pytest.mark.parametrize("total", [0, 1_000_000])
+def test_twenty_tied_names_stay_apart_and_on_the_chart(total):
+    race = card.race(rounds_of([total] * 20), players=20)
+    labels = [line.label for line in race.lines]
+    assert all(below - above >= card.LABEL_HEIGHT for above, below in pairwise(labels))
+    assert 0 < labels[0] < labels[-1] < race.height
