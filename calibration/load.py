@@ -54,6 +54,7 @@ class _Table:
         self.server = stack.enter_context(running(folder, camera))
         self.server.json(f"/api/games/{self.id}")
         self.start_seconds = time.perf_counter() - began
+        self.server.json("/api/camera")  # waits until the models have loaded
 
     def action(self) -> float:
         action = random_action(self._random, self._game)
@@ -165,7 +166,6 @@ def _sizes(game: Game) -> None:
 def _odds(game: Game) -> None:
     with ExitStack() as stack:
         table = _Table(stack, [game])
-        table.server.request("/api/camera")  # waits until the models have loaded
         for rules in ("play-in", "bone", "zilch", {"straight": 1234, "carry_over": "poker_pass"}):
             new = table.server.json("/api/games", {"players": _PLAYERS, "rules": rules})
             path = f"/api/games/{new['id']}"

@@ -2,6 +2,7 @@
 
 import errno
 import logging
+import os
 import signal
 import socket
 import time
@@ -66,6 +67,8 @@ def serve(source: str | None, host: str, port: int, data_dir: Path) -> None:
         click.echo(f"Games are kept in {data_dir}. Ctrl-C stops the table.")
         while True:
             time.sleep(3600)
+    # Everything is closed. A camera thread still inside OpenCV would abort Python's own shutdown.
+    os._exit(0)
 
 
 def _listener(host: str, port: int) -> socket.socket:

@@ -146,10 +146,11 @@ class Scorer:
             # Six of a kind pays what the chart says, even where a split would pay more.
             yield (self.combinations[together],)
             return
+        loans = [(), *sorted(_selections(inherited))]
         # The first die must be in some combination. Try each way of making one around it.
         for size in range(len(own), 0, -1):
             for others in sorted(set(combinations(own[1:], size - 1))):
-                for borrowed in [(), *sorted(_selections(inherited))]:
+                for borrowed in loans:
                     part = self.combinations.get(tuple(sorted((own[0], *others, *borrowed))))
                     if part is None:
                         continue
