@@ -14,7 +14,7 @@ log = logging.getLogger(__name__)
 
 _STARTING = "The camera is starting."
 _LOAD_WAIT_S = 8.0
-_STOP_WAIT_S = 1.0
+_STOP_WAIT_S = 0.5
 
 
 class CameraUnavailableError(Exception):

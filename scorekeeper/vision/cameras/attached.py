@@ -88,7 +88,7 @@ def attached_cameras() -> list[Source]:
 
 
 def _devices() -> list[tuple[int, str]]:
-    if not hasattr(cv2.videoio_registry, "enumerateDevices"):  # OpenCV 5.0, on Intel Macs
+    if not hasattr(cv2.videoio_registry, "enumerateDevices"):  # OpenCV 5.0, on older Macs
         return [(number, "") for number in range(_NUMBERS_TO_TRY)]
     devices = cv2.videoio_registry.enumerateDevices(_BACKEND)
     return [(device.cam_idx, device.cam_name.strip()) for device in devices]

@@ -22,7 +22,7 @@ REOPEN_FROZEN_S = 10.0
 RETRY_S = 1.0
 """The wait before a camera that failed is tried again."""
 
-_CLOSE_S = 0.4
+_CLOSE_S = 0.3
 """How long closing waits for the capture thread. A driver may block it for much longer."""
 
 

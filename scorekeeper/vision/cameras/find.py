@@ -1,5 +1,6 @@
 """From what a user typed to the source that it means."""
 
+import re
 from pathlib import Path
 
 from scorekeeper.vision.cameras.attached import Webcam
@@ -10,6 +11,8 @@ from scorekeeper.vision.cameras.source import Shots, Source
 from scorekeeper.vision.cameras.video import VideoFile
 
 _MAX_DEVICE_DIGITS = 2
+_BARE_ADDRESS = re.compile(r"[\w.-]+:(\d+(/|$)|.*@)")
+"""HOST:PORT or NAME:PASSWORD@HOST, which must not be shown as a missing file's name."""
 
 
 def find_source(text: str) -> Source:
@@ -19,8 +22,8 @@ def find_source(text: str) -> Source:
         return Webcam(int(word))
     if word.lower() == "pi":
         return PiCamera()
-    path = Path(text).expanduser()
-    if "://" in word or ("@" in word and ":" in word and not path.is_file()):
+    path = Path(text)
+    if "://" in word or (_BARE_ADDRESS.match(word) and not path.is_file()):
         return NetworkCamera(word)
     if word.startswith("/dev/"):
         return Webcam(word)

@@ -11,6 +11,9 @@ from scorekeeper.vision.cameras.source import CameraError, Pacer, Shot, Shots
 CHUNK_BYTES = 1 << 18
 MAX_JPEG_BYTES = 16_000_000
 
+_CATCH_UP_S = 0.01
+"""Pictures that are there this soon after a decode had queued up behind it, and are old."""
+
 _START, _SCAN, _END = b"\xff\xd8\xff", b"\xff\xda", b"\xff\xd9"
 _MARKER = 0xFF
 
@@ -38,10 +41,11 @@ def _end_of_jpeg(data: bytearray, start: int) -> int | None:
 
 
 def decode_wanted(jpegs: Iterable[bytes]) -> Shots:
-    pacer = Pacer()
+    pacer, caught_up = Pacer(), 0.0
     for jpeg in jpegs:
         now = time.monotonic()
-        if pacer.wants(now):
+        if now >= caught_up and pacer.wants(now):
             frame = cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR)
             if frame is not None:
                 yield Shot(np.asarray(frame, np.uint8), now)
+            caught_up = time.monotonic() + _CATCH_UP_S

@@ -1,13 +1,14 @@
 import os
 from itertools import islice
 from threading import Event
+from types import SimpleNamespace
 
 import cv2
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from scorekeeper.vision.cameras import pi
+from scorekeeper.vision.cameras import mjpeg, pi
 from scorekeeper.vision.cameras.attached import Webcam
 from scorekeeper.vision.cameras.find import find_source, shots
 from scorekeeper.vision.cameras.mjpeg import MAX_JPEG_BYTES, decode_wanted, split_jpegs
@@ -28,6 +29,8 @@ from tests.cameras import install_rpicam_vid, jpeg, noise, write_video
         ("Pi", PiCamera),
         ("http://phone.local:8080/video", NetworkCamera),
         ("RTSP://phone.local/stream", NetworkCamera),
+        ("phone.local:8080/video", NetworkCamera),
+        ("ann:secret@phone.local", NetworkCamera),
         ("throws.mp4", VideoFile),
     ],
 )
@@ -47,11 +50,28 @@ def test_a_gap_is_not_made_up_for_with_a_burst():
     assert [pacer.wants(time) for time in (0, 5, 5.01, 5.02)] == [True, True, False, False]
 
 
-def test_frames_that_are_not_wanted_are_not_decoded(monkeypatch):
-    decoded = []
-    monkeypatch.setattr(cv2, "imdecode", lambda *_: decoded.append(1) or noise())
-    monkeypatch.setattr("time.monotonic", iter(index / 60 for index in range(60)).__next__)
-    assert len(list(decode_wanted([b"picture"] * 60))) == len(decoded) in (15, 16)
+@pytest.mark.parametrize(("decoding_s", "decodes"), [(0.005, 150), (0.2, 43)])
+def test_only_wanted_frames_are_decoded_and_a_slow_decoder_skips_ahead(
+    monkeypatch, decoding_s, decodes
+):
+    clock, lags = SimpleNamespace(now=0), []
+    clock.monotonic = lambda: clock.now
+
+    def ten_seconds_of_stream():
+        for index in range(300):
+            clock.sent = index / 30
+            clock.now = max(clock.now, clock.sent)
+            yield b"picture"
+
+    def decode(*_):
+        lags.append(clock.now - clock.sent)
+        clock.now += decoding_s
+        return noise()
+
+    monkeypatch.setattr(mjpeg, "time", clock)
+    monkeypatch.setattr(cv2, "imdecode", decode)
+    assert len(list(decode_wanted(ten_seconds_of_stream()))) == decodes
+    assert lags == [0] * decodes
 
 
 def with_thumbnail(picture):
