@@ -186,8 +186,9 @@ class Party:
         shown = self._scored.last_roll.dice if self._scored.last_roll else ()
         kinds = ["not-a-roll"]
         if roll:
-            kinds = ["had-banked"] * self._untapped_bank
-            kinds += ["cocked"] * self._cocked + ["missing"] * (len(shown) < len(roll.dice))
+            kinds = ["cocked"] * self._cocked + ["missing"] * (len(shown) < len(roll.dice))
+            kinds += ["had-banked"] * self._untapped_bank
+            kinds += ["kept-" + "".join(map(str, kept.dice)) for kept in self._truth.turn.kept[-1:]]
         offer = _choose(state["offers"], kinds)
         self.tally["offers" if offer else "by hand"] += 1
         if offer:
@@ -219,6 +220,7 @@ def _standing(position: Position) -> tuple[object, ...]:
         (position.turns_played, position.current),
         (turn.points, sorted(turn.roll or ()), turn.set_aside),
         [sum(throw.dice) for throw in rolled_off],
+        position.roll_off and position.roll_off.waiting,
     )
 
 

@@ -13,7 +13,8 @@ import numpy as np
 from calibration.players import Keeping, Party, temporary_table
 from scorekeeper.game.rules import Rules
 from scorekeeper.resources import MODELS_DIR
-from scorekeeper.simulation.stage import Stage
+from scorekeeper.simulation.stage import Stage, Surface
+from scorekeeper.simulation.surfaces import felt
 from scorekeeper.simulation.tabletop import DICE, Tabletop
 from scorekeeper.vision.cameras.source import LOOKS_PER_SECOND, WIDTH
 from scorekeeper.vision.reader import Reader
@@ -38,18 +39,19 @@ class FilmedTable(Tabletop):
         width: int = WIDTH,
         slowdown: float = 0,
         per_second: float = LOOKS_PER_SECOND,
+        surface: Surface = felt,
     ) -> None:
         rng = np.random.default_rng(seed)
-        super().__init__(rng, Stage(rng, width))
+        super().__init__(rng, Stage(rng, width, surface))
         self.watcher = Watcher(reader)
-        self._slowdown, self._per_second = slowdown, per_second
+        self._slowdown, self.per_second = slowdown, per_second
         self._busy_until = self.cpu_s = 0.0
         self.frames = self.dropped = 0
 
     def throws(self) -> Iterator[Throw]:
-        for frame, now in self.film(self._per_second):
+        for frame, now in self.film(self.per_second):
             self.frames += 1
-            if now + 1 / self._per_second <= self._busy_until:
+            if now + 1 / self.per_second <= self._busy_until:
                 self.dropped += 1
                 continue
             began = time.process_time()

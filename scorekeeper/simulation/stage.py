@@ -17,6 +17,8 @@ from scorekeeper.simulation.paint import Floats, blurred, to_bytes
 from scorekeeper.simulation.surfaces import felt
 
 Bytes = NDArray[np.uint8]
+Surface = Callable[[np.random.Generator, int, int], Floats]
+"""Makes a table top of a height and a width."""
 
 WIDTH, HEIGHT = 32, 18
 """The part of the table that is in view."""
@@ -88,13 +90,13 @@ class _Layer:
 
 
 class Stage:
-    """`width` is the frame's, in pixels; `surface` makes a table top of a height and width."""
+    """`width` is the frame's, in pixels."""
 
     def __init__(
         self,
         rng: np.random.Generator,
         width: int = 1280,
-        surface: Callable[[np.random.Generator, int, int], Floats] = felt,
+        surface: Surface = felt,
     ) -> None:
         self._rng = rng
         self._edge = width / WIDTH

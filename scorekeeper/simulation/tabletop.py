@@ -59,7 +59,7 @@ class _Timeline(Generic[Pose]):
 class Tabletop:
     def __init__(self, rng: np.random.Generator, stage: Stage) -> None:
         self._rng, self._stage = rng, stage
-        self.time = self._filmed = 0.0
+        self.time, self._filmed = 0.0, -math.inf
         self._dice: list[_Timeline[DiePose | None]] = [_Timeline(None) for _ in DICE]
         self._hand = _Timeline(HandPose(WIDTH / 2, _OUT_OF_VIEW))
         self.faces = dict.fromkeys(DICE, 1)
@@ -76,8 +76,8 @@ class Tabletop:
 
     def film(self, per_second: float) -> Iterator[tuple[Bytes, float]]:
         """The frames, with their times, of what has been scripted and not yet filmed."""
-        while self._filmed <= self.time:
-            time, self._filmed = self._filmed, self._filmed + 1 / per_second
+        while (time := max(0, self._filmed + 1 / per_second)) <= self.time:
+            self._filmed = time
             yield self.frame(time), time
 
     @property

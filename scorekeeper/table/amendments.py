@@ -60,9 +60,12 @@ class Counted:
 def left_lying(position: Position, counted: Counted | None, throw: Throw) -> Sorted:
     """The open roll's dice that are still in view, as they were rolled: a knock changes nothing."""
     roll = position.turn.roll
-    if counted and (rolled := counted.faces_in(roll)):
-        return tuple(sorted(rolled[die.id] for die in throw.stayed if die.id in rolled))
+    rolled = counted.faces_in(roll) if counted else {}
+    if followed := sorted(rolled[die.id] for die in throw.stayed if die.id in rolled):
+        return tuple(followed)
     # The roll was typed, or the camera has started afresh since, so only faces can tell.
+    earlier = {die.id for die in counted.throw.stayed} if counted and rolled else set()
+    throw = replace(throw, stayed=tuple(die for die in throw.stayed if die.id not in earlier))
     lying = sorted(die.value for die in throw.stayed)
     for faces in without(lying, position.turn.set_aside), tuple(lying):
         if any(keep.dice == faces for keep in position.keeps):

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from scorekeeper.game.actions import Move
+from scorekeeper.game.actions import Move, Roll
 from scorekeeper.game.values import FACES
 from scorekeeper.vision.throws import FollowedDie, Throw
 
@@ -54,8 +54,18 @@ class Verdict:
 
 
 def values_of(throw: Throw) -> tuple[int, ...]:
-    """In the throw's own order, which a corrected roll keeps."""
+    """In the throw's own order, which a player's correction keeps."""
     return tuple(die.value for die in throw.dice)
+
+
+def in_order(throw: Throw) -> Throw:
+    """With its dice rising, as a roll has them, and any missing one last."""
+    dice = sorted(throw.dice, key=lambda die: (die is UNSEEN_DIE, die.value))
+    return replace(throw, dice=tuple(dice))
+
+
+def roll_of(throw: Throw) -> Roll:
+    return Roll(dice=tuple(throw.values))
 
 
 def showing(throw: Throw, values: tuple[int, ...]) -> Throw:

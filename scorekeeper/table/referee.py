@@ -10,7 +10,16 @@ from scorekeeper.game.scoring import Sorted
 from scorekeeper.game.values import ALL_DICE
 from scorekeeper.game.words import faces
 from scorekeeper.table.amendments import Counted, joined, left_lying, mends_question
-from scorekeeper.table.choices import UNSEEN_DIE, Choice, Question, Verdict, showing, values_of
+from scorekeeper.table.choices import (
+    UNSEEN_DIE,
+    Choice,
+    Question,
+    Verdict,
+    in_order,
+    roll_of,
+    showing,
+    values_of,
+)
 from scorekeeper.table.verdicts import NOT_A_ROLL, Hearing, Moves, ends_in_roll
 from scorekeeper.vision.throws import Throw
 
@@ -39,7 +48,7 @@ class Referee:
 
     def on_throw(self, game: Game, throw: Throw, selection: Sequence[int] = ()) -> Ruling:
         """`selection` is the values tapped on the tablet."""
-        chosen = tuple(sorted(selection))
+        throw, chosen = in_order(throw), tuple(sorted(selection))
         if self.question is None:
             return replace(self, waiting=())._hear_new(game, throw, chosen)
         if not self.waiting and (mended := mends_question(game, self.question, throw)):
@@ -96,7 +105,8 @@ class Referee:
             return self._hear(game, throw, selection)
         mended = counted.as_corrected(game, mended)
         if len(mended.dice) > len(counted.throw.dice):
-            late = Hearing(game.head.back(1), mended).fits(len(mended.dice))
+            count = len(mended.dice)
+            late = count == ALL_DICE or Hearing(game.head.back(1), mended).fits(count)
             if late and len(counted.throw.dice) + len(counted.throw.stayed) < ALL_DICE:
                 return self._amend(game, counted, mended)
             return self._hear(game, throw, selection)
@@ -113,7 +123,7 @@ class Referee:
         referee, entered = ruling.referee, ruling.game is not game
         if not entered and not referee.question:
             return ruling
-        moves = (*game.head.actions[:-1], Roll(dice=values_of(mended)))
+        moves = (*game.head.actions[:-1], roll_of(mended))
         label = f"That was a cocked die: the roll is {faces(mended.values)}"
         cocked = Choice("cocked", label, moves, mended, replacing=1 + entered)
         if question := referee.question:
@@ -127,16 +137,13 @@ class Referee:
         """Puts the throw in place of the last roll."""
         earlier = game.head.actions
         stands = Choice("not-a-roll", "Keep the roll as it was", earlier, counted.throw, 1)
-        moves = (*earlier[:-1], Roll(dice=values_of(throw)))
-        if len(throw.dice) != len(counted.throw.dice) or not throw.sure:
-            ruling = self._hear(game, throw, counted.selection, replacing=1)
-        elif inferred and game.position.turn.roll and not _leaves_a_roll(game, moves):
+        moves = (*earlier[:-1], roll_of(throw))
+        if inferred and game.position.turn.roll and not _leaves_a_roll(game, moves):
             text = f"One die was thrown again, which makes {faces(throw.values)}. A farkle?"
             farkle = Choice("farkle", f"{game.position.player.name} farkled", moves, replacing=1)
-            return Ruling(self._asking(Question(text, (farkle, stands), throw, 1)), game)
-        else:
-            ruling = self._play(game, moves, 1, throw, counted.selection)
-        if ruling.referee.question:
+            return Ruling(self._asking(Question(text, (farkle, stands), in_order(throw), 1)), game)
+        ruling = self._hear(game, throw, counted.selection, replacing=1)
+        if ruling.referee.question or ruling.game is game:
             return ruling
         fixes = [offer for offer in ruling.referee.offers if offer.kind != stands.kind]
         referee = replace(ruling.referee, notice=f"The roll is now {faces(throw.values)}.")
@@ -146,11 +153,14 @@ class Referee:
         self, game: Game, throw: Throw, selection: Sorted, replacing: int = 0, vouched: bool = False
     ) -> Ruling:
         """Judges the throw as if the last `replacing` steps had not been made."""
-        step, counted = game.head.back(replacing), self.counted
+        throw, step, counted = in_order(throw), game.head.back(replacing), self.counted
         if replacing and counted:
             selection, counted = counted.selection, counted.before
         lying = left_lying(step.position, counted, throw)
-        verdict = Hearing(step, throw, selection, lying, vouched).verdict()
+        # Who threw is not asked twice: a throw heard again follows the same bank or pass.
+        ended = game.head.actions[:-1] if replacing and _ends_a_turn(game.head.actions) else ()
+        hearing = Hearing(step, throw, selection, lying, vouched)
+        verdict = hearing.after_ending(ended) if ended else hearing.verdict()
         if verdict.moves:
             ruling, replacing = self._play(game, verdict.moves, replacing, throw, selection), 1
         else:
@@ -172,6 +182,8 @@ class Referee:
             referee = replace(self, trusts_cup=choice.kind != NOT_A_ROLL.kind)
         if choice.throw and not choice.moves:
             return referee._hear(game, choice.throw, selection, choice.replacing, vouched=True)
+        if choice.kind.startswith("kept-") and isinstance(choice.moves[0], KeepDice):
+            selection = choice.moves[0].dice
         ruling = referee._play(game, choice.moves, choice.replacing, throw, selection)
         if choice.kind in ("next-turn", "had-banked") and ends_in_roll(ruling.game.head):
             only_bank = replace(NOT_A_ROLL, moves=choice.moves[:-1], replacing=1)
@@ -181,23 +193,18 @@ class Referee:
     def _corrected(
         self, game: Game, question: Question, choice: Choice, dice: Sorted, selection: Sorted
     ) -> Ruling:
-        """Judges the corrected throw, and gives the same answer if the same question comes up."""
-        if choice.kind == NOT_A_ROLL.kind:
-            return self._take(game, choice, selection)
-        throw = showing(question.throw, dice)
-        if UNSEEN_DIE in question.throw.dice and len(dice) == len(question.dice):
-            throw = replace(throw, dice=(*throw.dice, UNSEEN_DIE))
-            return self._hear(game, throw, selection, question.replacing)
+        """A choice that makes a roll makes it of these dice. Otherwise they are judged afresh."""
+        throw, same_count = showing(question.throw, dice), len(dice) == len(question.dice)
         roll = choice.moves[-1] if choice.moves else None
-        if isinstance(roll, Roll) and len(dice) == len(question.dice):
+        if isinstance(roll, Roll) and same_count and choice.kind != NOT_A_ROLL.kind:
             # A roll that takes in cocked dice thrown again has those last.
-            whole = showing(choice.throw or throw, (*roll.dice[: -len(dice)], *dice))
-            moves = (*choice.moves[:-1], Roll(dice=values_of(whole)))
+            whole = choice.throw or throw
+            whole = showing(whole, (*values_of(whole)[: -len(dice)], *dice))
+            moves = (*choice.moves[:-1], roll_of(whole))
             return self._take(game, replace(choice, moves=moves, throw=whole), selection)
-        ruling = self._hear(game, throw, selection, question.replacing, vouched=True)
-        again = ruling.referee.question
-        same = next((c for c in again.choices if c.kind == choice.kind), None) if again else None
-        return ruling.referee._take(ruling.game, same, selection) if same else ruling
+        if same_count and UNSEEN_DIE in question.throw.dice:
+            throw = replace(throw, dice=(*throw.dice, UNSEEN_DIE))
+        return self._hear(game, throw, selection, question.replacing, choice.kind == "roll")
 
     def _play(
         self, game: Game, moves: Moves, replacing: int, throw: Throw | None, selection: Sorted
@@ -209,7 +216,7 @@ class Referee:
         if not unchanged:
             game = game.play(*moves, replacing=replacing)
         if throw and moves and ends_in_roll(game.head):
-            counted = Counted.after(counted, throw, selection)
+            counted = Counted.after(counted, in_order(throw), selection)
         return Ruling(replace(self, question=None, offers=(), notice=None, counted=counted), game)
 
     def _catch_up(self, game: Game) -> Ruling:
@@ -255,6 +262,10 @@ def _offer_to_count(game: Game, throw: Throw) -> tuple[Choice, ...]:
 
 def _leaves_a_roll(game: Game, moves: Moves) -> bool:
     return game.play(*moves, replacing=1).position.turn.roll is not None
+
+
+def _ends_a_turn(moves: Moves) -> bool:
+    return any(isinstance(move, Bank | Pass) for move in moves[:-1])
 
 
 def _as_new(throw: Throw) -> Throw:

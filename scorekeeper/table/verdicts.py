@@ -4,16 +4,17 @@ from dataclasses import dataclass, replace
 
 from scorekeeper.game.actions import Bank, KeepDice, Move, Pass, PickUp, Roll
 from scorekeeper.game.errors import IllegalMove
-from scorekeeper.game.game import Step, after
+from scorekeeper.game.game import Step, after, resolve
 from scorekeeper.game.position import Position
 from scorekeeper.game.scoring import Keep, Sorted
 from scorekeeper.game.values import ALL_DICE, FACES
 from scorekeeper.game.words import dice_count, faces
-from scorekeeper.table.choices import UNSEEN_DIE, Choice, Verdict, showing, values_of
+from scorekeeper.table.choices import UNSEEN_DIE, Choice, Verdict, roll_of, showing, values_of
 from scorekeeper.vision.throws import Throw
 
 MOST_SWEPT = 3
 """Between turns, so few dice are somebody sweeping up, and not worth a question."""
+MOST_OTHER_KEEPS = 2
 
 Moves = tuple[Move, ...]
 
@@ -47,8 +48,23 @@ class Hearing:
             return doubt
         if not self._clear:
             return self._unclear(() if self._farkles(moves) else moves)
-        fixes = (*self._banked_first(moves), *self._missing(), NOT_A_ROLL)
+        fixes = (
+            *self._banked_first(moves),
+            *self._other_keeps(moves),
+            *self._missing(),
+            NOT_A_ROLL,
+        )
         return Verdict(moves, self._notice(moves), choices=fixes)
+
+    def after_ending(self, ending: Moves) -> Verdict:
+        """The verdict on the throw as the next player's, once these moves have ended the turn."""
+        step = self.step.then(ending, resolve(self._position, *ending), replacing=0)
+        verdict = Hearing(step, self.throw, vouched=self.vouched).verdict()
+        choices = tuple(
+            choice if choice.throw else replace(choice, moves=(*ending, *choice.moves))
+            for choice in verdict.choices
+        )
+        return replace(verdict, moves=verdict.moves and (*ending, *verdict.moves), choices=choices)
 
     def fits(self, count: int) -> bool:
         """Could so many dice be the current player's roll?"""
@@ -68,7 +84,7 @@ class Hearing:
 
     @property
     def _roll(self) -> Roll:
-        return Roll(dice=values_of(self.throw))
+        return roll_of(self.throw)
 
     @property
     def _counts_due(self) -> list[int]:
@@ -138,9 +154,10 @@ class Hearing:
         first, lying = moves[0], self.left_lying
         if self.vouched or not lying or not isinstance(first, KeepDice) or self._count == ALL_DICE:
             return None
-        roll = Choice("roll", f"{self._name} kept {faces(first.dice)}", moves)
         if first.dice == self.selection:
             return None
+        as_read = showing(self.throw, values_of(self.throw))
+        roll = Choice("roll", f"{self._name} kept {faces(first.dice)}", throw=as_read)
         if len(lying) == len(first.dice) and lying != first.dice:
             text = f"{faces(lying)} stayed on the table, but cannot be kept."
             return Verdict(question=text, choices=(roll, *self._again(), NOT_A_ROLL))
@@ -177,10 +194,11 @@ class Hearing:
         turn = position.turn
         if self._count == ALL_DICE and not position.roll_off:
             return self._next_turn()
-        due = " or ".join(map(str, self._counts_due))
         if turn.roll:
+            due = " or ".join(map(str, self._counts_due))
             text = f"No keep from {faces(turn.roll)} leaves {thrown}: {self._name} can throw {due}."
         else:
+            due = " or ".join(map(dice_count, self._counts_due))
             text = f"{self._name} has {due} to throw, but the camera saw {thrown}."
         between_turns = position.turns_played and not (turn.roll or turn.kept)
         if between_turns and self._count <= MOST_SWEPT:
@@ -224,8 +242,25 @@ class Hearing:
             label = f"{self._name} had banked; this is {thrower}'s roll"
         return (Choice("had-banked", label, (*banking, self._roll)),)
 
+    def _other_keeps(self, moves: Moves) -> tuple[Choice, ...]:
+        """The other keeps that leave as many dice, unless a player tapped this one."""
+        kept = moves[0]
+        if not isinstance(kept, KeepDice) or kept.dice == self.selection:
+            return ()
+        return tuple(
+            Choice(
+                "kept-" + "".join(map(str, keep.dice)),
+                f"{self._name} kept {faces(keep.dice)}",
+                (KeepDice(dice=keep.dice), self._roll),
+            )
+            for keep in self._position.keeps
+            if keep.dice_left == self._count and keep.dice != kept.dice
+        )[:MOST_OTHER_KEEPS]
+
     def _missing(self) -> tuple[Choice, ...]:
-        if not self.fits(self._count + 1):
+        # Six may be the next player's, after a bank that nobody tapped.
+        six = self._count + 1 == ALL_DICE and not self._position.roll_off
+        if not six and not self.fits(self._count + 1):
             return ()
         fuller = replace(self.throw, dice=(*self.throw.dice, UNSEEN_DIE), complete=True)
         return (Choice("missing", "A die is missing", throw=fuller),)

@@ -20,6 +20,8 @@ AMEND_S = 2.0
 """For this long after a call, a die that joins the untouched others amends it."""
 KNOCK_S, KNOCK_REACH = 0.7, 2.5
 """A die that lies again this soon, within so many widths, was pushed: no hand is that quick."""
+FRAME_S = 0.07
+"""The time from one frame to the next, at most, when none is dropped."""
 SAME_PLACE = 0.35
 """Dice widths within which a die showing the same face has not moved."""
 
@@ -28,6 +30,8 @@ SAME_PLACE = 0.35
 class _Known:
     die: FollowedDie
     seen_at: float
+    trusted: bool
+    """It was thrown, or read beyond doubt: not just a knot in the wood that may come and go."""
     hidden: bool = False
 
 
@@ -49,6 +53,10 @@ class Caller:
         """There are new dice to be judged, so the next frame matters even if nothing moves."""
 
     def step(self, glimpse: Glimpse) -> Sight:
+        # A still table is seldom looked at, so its dice lay there until just before this look.
+        for key, known in self._known.items():
+            if known.seen_at == self._time:
+                self._known[key] = replace(known, seen_at=max(self._time, glimpse.time - FRAME_S))
         self._time = glimpse.time
         self._refresh(glimpse)
         fresh = [
@@ -57,7 +65,7 @@ class Caller:
             if sighting.key not in self._known
             and sighting.key not in self._dismissed
             and not sighting.hidden
-            and not (sighting.in_hand and sighting.arrival is not Arrival.TUMBLED)
+            and not sighting.in_hand
         ]
         new = [sighting for sighting in fresh if sighting.die]
         moving = self._moving(glimpse, fresh, new)
@@ -76,7 +84,9 @@ class Caller:
             if known := self._known.get(sighting.key):
                 die = _named(sighting.die, known.die.id) if sighting.die else known.die
                 seen_at = known.seen_at if sighting.hidden else self._time
-                self._known[sighting.key] = _Known(die, seen_at, sighting.hidden)
+                self._known[sighting.key] = _Known(
+                    die, seen_at, known.trusted or die.sure, sighting.hidden
+                )
 
     def _moving(self, glimpse: Glimpse, fresh: list[Sighting], new: list[Sighting]) -> bool:
         lain = self._time - max((sighting.since for sighting in new), default=self._time)
@@ -115,15 +125,20 @@ class Caller:
 
     def _was_there(self, sighting: Sighting, throw_began: float) -> bool:
         """A die that never moved: lying from the start, missed until now, or seen afresh."""
-        if sighting.arrival is not Arrival.TUMBLED:
-            for key, known in self._missing().items():
-                if _apart(known.die, sighting) < SAME_PLACE and _alike(known.die, sighting):
-                    self._recognise([key], [sighting])
-                    return True
+        for key, known in self._missing(trusted_only=False).items():
+            away = sighting.since - known.seen_at
+            with_a_throw = (
+                sighting.since >= throw_began and away > KNOCK_S and key not in self._present
+            )
+            thrown_there = with_a_throw or (sighting.arrival is Arrival.TUMBLED and away > 0)
+            same = _apart(known.die, sighting) < SAME_PLACE and _alike(known.die, sighting)
+            if same and not thrown_there:
+                self._recognise([key], [sighting])
+                return True
         overlooked = sighting.since < self._called_at and not self._amendable()
         # A hand-held camera may have to turn to find one of the dice just thrown.
         if overlooked or (sighting.arrival is Arrival.FOUND and sighting.since < throw_began):
-            self._adopt(sighting, next(self._ids))
+            self._adopt(sighting, next(self._ids), _read(sighting).sure)
             return True
         return False
 
@@ -177,7 +192,7 @@ class Caller:
     def _call(self, new: list[Sighting], complete: bool) -> Throw:
         late = self._amendable()
         tumbled = any(sighting.arrival is not Arrival.HANDLED for sighting in new)
-        ids = {self._adopt(sighting, next(self._ids)) for sighting in new}
+        ids = {self._adopt(sighting, next(self._ids), trusted=True) for sighting in new}
         if late:
             ids |= {die.id for die in late.dice}
             tumbled |= late.tumbled
@@ -207,15 +222,20 @@ class Caller:
         self._last = replace(last, time=self._time, dice=dice, amends=True)
         return self._last
 
-    def _missing(self) -> dict[int, _Known]:
-        return {key: known for key, known in self._known.items() if known.seen_at < self._time}
+    def _missing(self, trusted_only: bool = True) -> dict[int, _Known]:
+        return {
+            key: known
+            for key, known in self._known.items()
+            if known.seen_at < self._time and (known.trusted or not trusted_only)
+        }
 
     def _recognise(self, keys: list[int], new: list[Sighting]) -> None:
         for key, sighting in zip(keys, new, strict=False):
-            self._adopt(sighting, self._known.pop(key).die.id)
+            known = self._known.pop(key)
+            self._adopt(sighting, known.die.id, known.trusted)
 
-    def _adopt(self, sighting: Sighting, die_id: int) -> int:
-        self._known[sighting.key] = _Known(_named(_read(sighting), die_id), self._time)
+    def _adopt(self, sighting: Sighting, die_id: int, trusted: bool) -> int:
+        self._known[sighting.key] = _Known(_named(_read(sighting), die_id), self._time, trusted)
         return die_id
 
     def _lying(self) -> tuple[FollowedDie, ...]:

@@ -1,6 +1,7 @@
 """Combines several looks at one lying die into one reading."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -16,17 +17,18 @@ STEADY_CONFIDENCE = 0.98
 """Mean confidence at which looks that all agree are sure together, though none was alone."""
 
 
-@dataclass
+@dataclass(frozen=True)
 class Looks:
-    dice: list[Die] = field(default_factory=list)
+    dice: tuple[Die, ...] = ()
     suspicions: int = 0
     count: int = 0
 
-    def add(self, die: Die | None, suspect: bool) -> None:
-        self.count += 1
-        self.suspicions += suspect
-        if die:
-            self.dice.append(die)
+    def plus(self, die: Die | None, suspect: bool = False) -> "Looks":
+        dice = (*self.dice, die) if die else self.dice
+        return Looks(dice, self.suspicions + suspect, self.count + 1)
+
+    def die(self, spot: Spot) -> Die | None:
+        return Die(spot.x, spot.y, spot.size, self._faces, self.sure) if self._is_die else None
 
     @property
     def wanted(self) -> bool:
@@ -36,31 +38,27 @@ class Looks:
 
     @property
     def suspect(self) -> bool:
-        return not self._is_die() and 2 * (self.suspicions + len(self.dice)) > self.count
+        return not self._is_die and 2 * (self.suspicions + len(self.dice)) > self.count
 
-    def die(self, spot: Spot) -> Die | None:
-        if not self._is_die():
-            return None
-        return Die(spot.x, spot.y, spot.size, tuple(self._faces()), self.sure)
+    @cached_property
+    def sure(self) -> bool:
+        if not self.dice:
+            return False
+        confidence = max(self._faces)
+        value = self._faces.index(confidence) + 1
+        agreeing = sum(die.value == value for die in self.dice)
+        if sure := {die.value for die in self.dice if die.sure}:
+            return sure == {value} and agreeing >= 0.75 * len(self.dice)
+        return agreeing == self.count >= ENOUGH_LOOKS and confidence >= STEADY_CONFIDENCE
 
+    @cached_property
     def _is_die(self) -> bool:
         # One doubtful sight among several is how things that are not dice look.
         vouched = len(self.dice) >= min(2, self.count) or any(die.sure for die in self.dice)
         return bool(self.dice) and vouched and len(self.dice) >= LEAST_DIE_SHARE * self.count
 
-    def _faces(self) -> list[float]:
+    @cached_property
+    def _faces(self) -> tuple[float, ...]:
         # Frames of a lying die share their errors, so they are averaged, not multiplied.
         weights = [3 if die.sure else 1 for die in self.dice]
-        return list(map(float, np.average([die.faces for die in self.dice], 0, weights)))
-
-    @property
-    def sure(self) -> bool:
-        if not self.dice:
-            return False
-        faces = self._faces()
-        value = faces.index(max(faces)) + 1
-        sure = [die.value for die in self.dice if die.sure]
-        agreeing = sum(die.value == value for die in self.dice)
-        if sure:
-            return set(sure) == {value} and agreeing >= 0.75 * len(self.dice)
-        return agreeing == self.count >= ENOUGH_LOOKS and max(faces) >= STEADY_CONFIDENCE
+        return tuple(map(float, np.average([die.faces for die in self.dice], 0, weights)))

@@ -58,15 +58,18 @@ class HandFinder:
             self._table = carried(self._table, shift, onto=now)
             self._foreign_for = carried(self._foreign_for, shift, onto=self._foreign_for)
         self._match_light(now)
+        was_foreign = self.foreign > 0
         self.foreign, tinted = self._compare(now)
-        self._foreign_for = (self._foreign_for + seconds) * (self.foreign > 0)
+        self._foreign_for = (self._foreign_for + was_foreign * np.float32(seconds)) * (
+            self.foreign > 0
+        )
         lain = np.minimum(self._foreign_for, still_for)
 
         self.looming, self.outlined, self.solid = np.zeros((3, *lain.shape), np.uint8)
-        for blob in _thick_blobs(self.foreign & ~dice, die_size):
+        for blob in _thick_blobs(self.foreign, dice, die_size):
             sharpness = self._sharpness(blob, now)
             outlined = sharpness > SHARP_OUTLINE
-            is_arm = _touches_edge(blob) and (outlined or cv2.mean(tinted, blob)[0] > 50)
+            is_arm = _reaches_in(blob) and (outlined or cv2.mean(tinted, blob)[0] > 50)
             settled = np.quantile(lain[blob > 0], 0.02) > (ARM_SETTLES_S if is_arm else SETTLES_S)
             # An outline found only in the remembered picture is of something that has gone.
             if settled or sharpness < -SHARP_OUTLINE:
@@ -75,7 +78,7 @@ class HandFinder:
             self.looming |= blob
             if outlined:
                 self.outlined |= blob
-        for blob in _thick_blobs(tinted & self.looming, die_size):
+        for blob in _thick_blobs(tinted & self.looming, dice, die_size):
             self.solid |= blob
 
         clear: Picture = cv2.bitwise_not(cv2.dilate(self.looming, _NEIGHBOURS))
@@ -105,20 +108,25 @@ class HandFinder:
         return _edge_strength(now, outline) - _edge_strength(self._table, outline)
 
 
-def _touches_edge(blob: Picture) -> bool:
-    return bool(blob[[0, -1]].any() or blob[:, [0, -1]].any())
+def _reaches_in(blob: Picture) -> bool:
+    """From the edge, but not over most of the picture, as a new cloth or a moved camera does."""
+    at_edge = blob[[0, -1]].any() or blob[:, [0, -1]].any()
+    return bool(at_edge and cv2.countNonZero(blob) < blob.size / 2)
 
 
-def _thick_blobs(mask: Picture, die_size: float) -> Iterator[Picture]:
+def _thick_blobs(mask: Picture, dice: Picture, die_size: float) -> Iterator[Picture]:
+    """Dice add nothing to a thing's thickness, and are part of it only where it surrounds them."""
     width = max(3, round(THICKNESS * die_size))
     if cv2.countNonZero(mask) < width**2:
         return
     mask = cv2.morphologyEx(mask, cv2.MORPH_OPEN, _NEIGHBOURS)
     square = np.ones((width, width), np.uint8)
-    cores = cv2.erode(mask, square, borderType=cv2.BORDER_CONSTANT, borderValue=(0,))
+    cores = cv2.erode(mask & ~dice, square, borderType=cv2.BORDER_CONSTANT, borderValue=(0,))
+    span = np.ones((2 * width + 1,) * 2, np.uint8)
     _, labels = cv2.connectedComponents(mask)
     for label in np.unique(labels[cores > 0]):
-        yield _mask(labels == label)
+        blob = _mask(labels == label)
+        yield blob & cv2.morphologyEx(blob & ~dice, cv2.MORPH_CLOSE, span)
 
 
 def _edge_strength(picture: Picture, outline: Picture) -> float:

@@ -25,6 +25,8 @@ STIR_PIXELS = 4
 """So many changed pixels open the gate. Fewer wakes the reader for sensor noise."""
 CHANGE_LEVELS = 9
 """Change in a pixel's contrast with its surroundings that counts as a thing having moved there."""
+CLEAN_NOISE, MOST_NOISINESS = 2.5, 2.5
+"""Both rise with the noise from so many levels on, by up to this factor."""
 DARK_LEVEL = 12
 """Mean brightness, of 255, below which the lights are out and the frame says nothing."""
 LEAST_SHIFT = 0.2
@@ -51,9 +53,10 @@ class Thumbnail:
     def of(cls, frame: Frame) -> "Thumbnail":
         scale = THUMBNAIL_SIDE / max(frame.shape[:2])
         width, height = (max(2, round(side * scale / 2) * 2) for side in frame.shape[1::-1])
-        # Two steps, because averaging is only fast for an exact halving.
-        double = cv2.resize(frame, (2 * width, 2 * height), interpolation=cv2.INTER_LINEAR)
-        colour = cv2.blur(cv2.resize(double, (width, height), interpolation=cv2.INTER_AREA), (3, 3))
+        # Sampling and then blurring never touches most of the frame, as averaging would.
+        colour = cv2.blur(
+            cv2.resize(frame, (width, height), interpolation=cv2.INTER_LINEAR), (3, 3)
+        )
         levels = cv2.LUT(colour, LOG_LEVELS)
         return cls(colour, levels, tuple(cv2.mean(levels)[:3]), scale)
 
@@ -65,14 +68,15 @@ class Thumbnail:
         """The cheap gate: has anything but the light changed within the mask?"""
         brighter = np.array([*np.subtract(self.light, other.light), 0.0])
         difference = cv2.absdiff(self.levels, cv2.add(other.levels, brighter))
-        return cv2.countNonZero(_any_above(difference, STIR_LEVELS) & inside) >= STIR_PIXELS
+        stirred = _any_above(difference, STIR_LEVELS * _noisiness(difference))
+        return cv2.countNonZero(stirred & inside) >= STIR_PIXELS
 
 
 def camera_shift(before: Thumbnail, after: Thumbnail, table: Picture) -> Shift | None:
     """How the picture slid, from corners within the mask `table`. None if the camera held still."""
     old, new = (cv2.cvtColor(look.levels, cv2.COLOR_BGR2GRAY) for look in (before, after))
     new = cv2.add(new, np.array([float(np.mean(before.light) - np.mean(after.light))]))
-    corners = cv2.goodFeaturesToTrack(old, 60, 0.01, 12, mask=table)
+    corners = cv2.goodFeaturesToTrack(old, 40, 0.01, 14, mask=table)
     if corners is None or len(corners) < LEAST_CORNERS:
         return None
     moved, found, _ = cv2.calcOpticalFlowPyrLK(
@@ -80,13 +84,19 @@ def camera_shift(before: Thumbnail, after: Thumbnail, table: Picture) -> Shift |
     )
     followed = found.ravel() == 1
     start, end = corners.reshape(-1, 2)[followed], moved.reshape(-1, 2)[followed]
-    held_still = np.linalg.norm(end - start, axis=1) < LEAST_SHIFT
-    if len(start) < LEAST_CORNERS or held_still.mean() > 1 / 3:
+    if len(start) < LEAST_CORNERS or (slid := _typical(end - start)) < LEAST_SHIFT:
         return None
     shift, agree = cv2.estimateAffinePartial2D(start, end, ransacReprojThreshold=0.8)
-    if shift is None or agree.sum() < max(LEAST_CORNERS, len(start) / 3):
+    if shift is None or agree.sum() < LEAST_CORNERS:
         return None
-    return np.asarray(shift, np.float64)
+    # On a bare table the corners are sensor noise, and go every way: no shift explains them.
+    unexplained = _typical(start @ shift[:, :2].T + shift[:, 2] - end)
+    return np.asarray(shift, np.float64) if unexplained < 0.4 * slid else None
+
+
+def _typical(steps: Picture) -> float:
+    """The length that a third of the steps are within. The rest may be a hand's or a die's."""
+    return float(np.sort(np.hypot(*steps.T))[len(steps) // 3])
 
 
 def carried(picture: Picture, shift: Shift, onto: Picture, smooth: bool = True) -> Picture:
@@ -103,7 +113,14 @@ def changed_pixels(before: Thumbnail, after: Thumbnail, shift: Shift | None) -> 
     if shift is not None:
         old = carried(old, shift, onto=new)
     # A hand-held picture never lines up exactly, so a pixel may match any of its neighbours.
-    return _any_above(cv2.max(_outside(old, new), _outside(new, old)), CHANGE_LEVELS)
+    difference = cv2.max(_outside(old, new), _outside(new, old))
+    return _any_above(difference, CHANGE_LEVELS * _noisiness(cv2.absdiff(old, new)))
+
+
+def _noisiness(difference: Picture) -> float:
+    """By how much to raise a threshold, so that a grainy camera does not seem to show movement."""
+    sample = np.sort(difference[::8, ::8].max(axis=2), axis=None)
+    return min(max(1, float(sample[sample.size * 3 // 4]) / CLEAN_NOISE), MOST_NOISINESS)
 
 
 def _detail(levels: Picture) -> Picture:
@@ -115,5 +132,5 @@ def _outside(picture: Picture, other: Picture) -> Picture:
     return cv2.max(above, cv2.subtract(cv2.erode(other, _NEIGHBOURS), picture))
 
 
-def _any_above(difference: Picture, limit: int) -> Picture:
+def _any_above(difference: Picture, limit: float) -> Picture:
     return cv2.bitwise_not(cv2.inRange(difference, np.zeros(3), np.full(3, float(limit))))

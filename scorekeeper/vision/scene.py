@@ -26,6 +26,8 @@ TRAIL_S = 0.5
 """How long before a die stopped its surroundings are searched for movement."""
 LEAST_STIR = 0.12
 """Share of a die's area that must change for something to count as a moving die."""
+FINGERS = 2.5
+"""Dice areas. Something larger that reaches in from the edge of the picture is no die."""
 
 _NEVER = -1e9
 _HALF = 0.5  # Hands are large, so they are found at half the thumbnail's size.
@@ -48,7 +50,7 @@ class Scene:
         self._changed_at: Picture = np.full(shape, _NEVER)
         self._solid_at: Picture = np.full(shape, _NEVER)
         self._looming_at: Picture = np.full(shape, _NEVER)
-        self._in_view_from: Picture = np.full(shape, _NEVER)
+        self._in_view_from: Picture = np.full(shape, float(time))
         self._shift: Shift | None = None
 
     def advance(self, thumbnail: Thumbnail, time: float) -> Shift | None:
@@ -90,14 +92,14 @@ class Scene:
         )
 
     def changed_box(self, within_s: float, inside: Picture) -> tuple[float, ...] | None:
-        """Left, top, right and bottom of what changed lately within the mask."""
-        recent = (self._changed_at >= self._time - within_s).view(np.uint8) & inside
+        """Left, top, right and bottom of what has lately come into the mask."""
+        recent = (self._changed_at >= self._time - within_s).view(np.uint8) & inside & self._foreign
         left, top, width, height = cv2.boundingRect(recent)
         edges = left, top, left + width, top + height
         return tuple(edge / self.thumbnail.scale for edge in edges) if width else None
 
     def still_since(self, spot: Spot) -> float:
-        """When the place last changed or came into view; long ago if it never has."""
+        """When the place last changed, or else came into view."""
         return max(self._latest(self._changed_at, spot), self._latest(self._in_view_from, spot))
 
     def arrival(self, spot: Spot, since: float) -> Arrival:
@@ -114,6 +116,18 @@ class Scene:
         left_a_trail = far - near > LEAST_STIR * (spot.size * self.thumbnail.scale) ** 2
         return Arrival.TUMBLED if left_a_trail else Arrival.APPEARED
 
+    @property
+    def unsettled(self) -> bool:
+        """Did something just arrive, which only the next look can search for?"""
+        return bool(cv2.countNonZero(self._changed & self._foreign))
+
+    @property
+    def has_hand(self) -> bool:
+        return bool(self._hands.solid.any())
+
+    def changed_near(self, spot: Spot) -> bool:
+        return self._share(self._changed, spot, 0.6) > 0
+
     def may_hide(self, spot: Spot) -> bool:
         return self._share(self._looming, spot, 0.7) > 0.1
 
@@ -129,20 +143,23 @@ class Scene:
 
     def stirring(self, die_size: float, inside: Picture) -> tuple[bool, bool]:
         """Is something die-sized moving clear of any hand: within the picture, and at its edge?"""
-        size = die_size * self.thumbnail.scale
-        changed = self._changed & self._foreign & inside
+        size = die_size * self.thumbnail.scale * _HALF
+        reach = np.ones((round(size) + 3,) * 2, np.uint8)
+        foreign = self._hands.foreign
+        changed = (self._changed & inside)[::2, ::2] & foreign
+        changed[cv2.dilate(self._hands.looming, reach) > 0] = 0
         if cv2.countNonZero(changed) < LEAST_STIR * size**2:
             return False, False
-        reach = np.ones((round(size) + 7,) * 2, np.uint8)
-        changed[cv2.dilate((self._looming_at == self._time).view(np.uint8), reach) > 0] = 0
-        joined = cv2.morphologyEx(changed, cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8))
-        height, width = changed.shape
-        at_edge = [
-            min(left, top, width - left - across, height - top - down) <= 1
-            for left, top, across, down, area in cv2.connectedComponentsWithStats(joined)[2][1:]
-            if area >= LEAST_STIR * size**2 and min(across, down) >= 0.4 * size
-        ]
-        return not all(at_edge), any(at_edge)
+        count, labels, things, _ = cv2.connectedComponentsWithStats(foreign)
+        moving = np.bincount(labels[changed > 0], minlength=count) >= LEAST_STIR * size**2
+        height, width = foreign.shape
+        within = at_edge = False
+        for left, top, across, down, area in things[moving & (things[:, 2:4].min(1) >= size / 2)]:
+            if min(left, top, width - left - across, height - top - down) > 0:
+                within = True
+            elif area < FINGERS * size**2:
+                at_edge = True
+        return within, at_edge
 
     def _latest(self, times: Picture, spot: Spot) -> float:
         """The time by which most of the spot's middle was done; a few pixels are always noisy."""
@@ -150,7 +167,8 @@ class Scene:
         return float(ordered[int(0.85 * ordered.size)])
 
     def _share(self, mask: Picture, spot: Spot, reach: float) -> float:
-        return float(np.mean(self._around(mask, spot, reach))) / 255
+        part = self._around(mask, spot, reach)
+        return float(np.count_nonzero(part) / part.size)
 
     def _around(self, picture: Picture, spot: Spot, reach: float) -> Picture:
         """The square that reaches so many of the spot's widths from its centre."""

@@ -36,7 +36,7 @@ class Sighting:
     hidden: bool = False
     """A hand is in the way."""
     in_hand: bool = False
-    """It lies in a palm, or a hand is still touching it."""
+    """It lies in a palm, or a hand has yet to let go of it."""
 
 
 @dataclass(frozen=True)

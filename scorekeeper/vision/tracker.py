@@ -33,6 +33,8 @@ SAME_PLACE = 0.45
 """Dice widths within which two finds are one die."""
 LEAST_SCORE = 0.4
 """An unclear die that the locator never once scored this high is only a suspect."""
+RECHECK_S = 0.5
+"""How often a die is looked for when nothing near it seems to change."""
 LOST_LOOKS = 3
 """Looks for which a lying die may fail to match, with no hand over it, before it is gone."""
 
@@ -55,15 +57,29 @@ class _Track:
     looks: Looks = field(default_factory=Looks)
     misses: int = 0
     hidden: bool = False
-    in_hand: bool = False
+    free_looks: int = 0
+    """For how many looks running no hand has been on it."""
+
+    @property
+    def let_go(self) -> bool:
+        """It was seen to lie on the table by itself, whatever has reached for it since."""
+        return self.arrival is Arrival.TUMBLED or self.free_looks >= 2
+
+    @property
+    def in_hand(self) -> bool:
+        return not self.let_go and not self.free_looks
 
     @property
     def settling(self) -> bool:
         return self.matched_at - self.since < SETTLING_S
 
+    @property
+    def wants_a_look(self) -> bool:
+        return self.looks.wanted and not self.misses and not self.in_hand
+
     def sighting(self) -> Sighting:
         die, suspect = self.looks.die(self.spot), self.looks.suspect
-        if die and not die.sure and self.spot.score < LEAST_SCORE:
+        if die and self.spot.score < LEAST_SCORE and not any(look.sure for look in self.looks.dice):
             die, suspect = None, True
         return Sighting(
             self.key, self.spot, self.since, self.arrival, die, suspect, self.hidden, self.in_hand
@@ -88,13 +104,16 @@ class Tracker:
     @property
     def wants_a_look(self) -> bool:
         return any(
-            not track.hidden and (track.misses or track.looks.wanted) for track in self._tracks
+            track.wants_a_look or (track.misses and not track.hidden) for track in self._tracks
         )
 
-    def follow(self, frame: Frame, time: float, shift: Shift | None) -> None:
+    def follow(self, frame: Frame, time: float, shift: Shift | None, scene: Scene) -> None:
         """Looks for each known die where the camera's movement should have put it."""
         self._just_moved = []
         for track in self._tracks:
+            quiet = shift is None and not (track.settling or scene.changed_near(track.spot))
+            if quiet and not track.misses and time - track.matched_at < RECHECK_S:
+                continue
             expected = _shifted(track.spot, shift)
             # Dice stand above the table, so a moving camera displaces them a little more.
             slack = CREEP * expected.size + 0.3 * distance(expected, track.spot)
@@ -121,11 +140,23 @@ class Tracker:
         self._tracks = [
             track for track in self._tracks if track.misses < (1 if track.settling else LOST_LOOKS)
         ]
+        self._drop_doubles()
         for spot in sorted(spots, key=lambda spot: -spot.score):
             self._take_on(frame, time, scene, spot)
         for track in self._tracks:
-            track.in_hand = scene.holds(track.spot)
+            if not track.let_go:
+                track.free_looks = 0 if scene.holds(track.spot) else track.free_looks + 1
         self._read(frame, time)
+
+    def _drop_doubles(self) -> None:
+        """A die found afresh while a finger half hid it is the old one, once that shows again."""
+        seen = [track for track in self._tracks if not track.misses]
+        doubles = {
+            newer if older.looks.dice else older
+            for older, newer in itertools.combinations(seen, 2)
+            if _same_place(older.spot, newer.spot)
+        }
+        self._tracks = [track for track in self._tracks if track not in doubles]
 
     def _take_on(self, frame: Frame, time: float, scene: Scene, spot: Spot) -> None:
         for track in [t for t in self._tracks if not t.misses and _same_place(t.spot, spot)]:
@@ -135,6 +166,8 @@ class Tracker:
             else:
                 track.spot = replace(track.spot, score=max(spot.score, track.spot.score))
                 return
+        if scene.holds(spot) and any(t.hidden and _same_place(t.spot, spot) for t in self._tracks):
+            return
         moved = any(_same_place(spot, last) for last in self._just_moved)
         since = time if moved else scene.still_since(spot)
         patch = _cut(frame, spot, margin=0)
@@ -143,18 +176,14 @@ class Tracker:
         )
 
     def _read(self, frame: Frame, time: float) -> None:
-        due = [
-            track
-            for track in self._tracks
-            if track.looks.wanted and not track.misses and track.since < time
-        ]
+        due = [track for track in self._tracks if track.wants_a_look and track.since < time]
         if not due:
             return
         reading = self._reader.examine(frame, [track.spot for track in due])
         for track in due:
             die = next((die for die in reading.dice if _same_place(die, track.spot)), None)
             suspect = any(_same_place(spot, track.spot) for spot in reading.suspects)
-            track.looks.add(die, suspect)
+            track.looks = track.looks.plus(die, suspect)
 
 
 def distance(one: Spot | Die, other: Spot | Die) -> float:

@@ -1,5 +1,6 @@
 """Turns a stream of frames into throws."""
 
+import math
 import statistics
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
@@ -21,6 +22,8 @@ IDLE_LOOK_S = 1.0
 """How often a still table is looked at, to keep up with the light."""
 SEARCH_S = 0.3
 """A place is searched for dice for this long after it changed."""
+HAND_SEARCH_S = 0.19
+"""How often that is done while the only thing moving is a hand."""
 SIZE_RANGE = 0.6, 1.7
 """A find this much smaller or larger than the table's dice is something else."""
 USUAL_DIE = 1 / 14
@@ -31,18 +34,15 @@ class Watcher:
     """Give it 10 to 15 frames a second, with rising times. It copes with fewer.
 
     `area` is the rolling area's corners as fractions of the frame; dice outside it do not count.
-    `die_size`, in pixels, is a hint that saves time until the first throw.
     """
 
     def __init__(
         self,
         reader: DiceReader,
         area: Sequence[tuple[float, float]] | None = None,
-        die_size: float | None = None,
     ) -> None:
         self._reader = reader
         self._area = np.array(area or [(0, 0), (1, 0), (1, 1), (0, 1)], np.float32)
-        self._sizes = deque([die_size] if die_size else [], maxlen=25)
         self._caller = Caller()
         self.reset()
 
@@ -54,10 +54,12 @@ class Watcher:
     def reset(self) -> None:
         """Starts afresh: what lies on the table in the next frame is not a throw."""
         self._scene: Scene | None = None
+        self._sizes: deque[float] = deque(maxlen=25)
         self._tracker = Tracker(self._reader)
         self._caller.forget()
         self._sight = Sight(Activity.READY)
         self._searching = self._unexplained = False
+        self._searched_at = self._looked_at = -math.inf
 
     def step(self, frame: Frame, time: float) -> Sight:
         thumbnail = Thumbnail.of(frame)
@@ -65,14 +67,19 @@ class Watcher:
             return self._sight
         if self._scene is None or frame.shape != self._shape:
             return self._begin(frame, thumbnail, time)
-        busy = self._searching or self._caller.waiting or self._tracker.wants_a_look
+        busy = (
+            self._scene.unsettled
+            or self._searching
+            or self._caller.waiting
+            or self._tracker.wants_a_look
+        )
         if (
             busy
             or time - self._looked_at >= IDLE_LOOK_S
             or thumbnail.differs_from(self._scene.thumbnail, self._inside)
         ):
-            self._tracker.follow(frame, time, self._scene.advance(thumbnail, time))
-            return self._look(frame, time, self._scene, self._search(frame, self._scene))
+            self._tracker.follow(frame, time, self._scene.advance(thumbnail, time), self._scene)
+            return self._look(frame, time, self._scene, self._search(frame, time, self._scene))
         return self._sight
 
     def _begin(self, frame: Frame, thumbnail: Thumbnail, time: float) -> Sight:
@@ -85,7 +92,7 @@ class Watcher:
         return self._look(frame, time, self._scene, self._reader.locate(frame))
 
     def _look(self, frame: Frame, time: float, scene: Scene, spots: list[Spot]) -> Sight:
-        self._looked_at: float = time
+        self._looked_at = time
         spots = [spot for spot in spots if self._in_area(spot)]
         likely = [spot for spot in spots if spot.score >= LIKELY_DIE] + self._tracker.dice_spots
         size = self.die_size or statistics.median(
@@ -95,25 +102,31 @@ class Watcher:
         spots = [
             spot
             for spot in spots
-            if spot.score >= LIKELY_DIE or (_fits(spot.size, size) and scene.is_new(spot))
+            if spot.score >= LIKELY_DIE
+            or (_fits(spot.size, size) and scene.is_new(spot) and not scene.holds(spot))
         ]
         self._tracker.update(frame, time, scene, spots)
         glimpse = Glimpse(time, self._tracker.sightings, *scene.stirring(size, self._inside))
-        self._unexplained |= glimpse.stirring
+        self._unexplained |= self._searching
         sight = self._caller.step(glimpse)
         if sight.throw:
             self._unexplained = False
             self._sizes.extend(die.size for die in sight.throw.dice if die.sure)
+        elif not self._sizes:
+            self._sizes.extend(die.size for die in sight.dice if die.sure)
         self._sight = replace(sight, throw=None)
         return sight
 
-    def _search(self, frame: Frame, scene: Scene) -> list[Spot]:
+    def _search(self, frame: Frame, time: float, scene: Scene) -> list[Spot]:
         """Runs the locator only where the table changed, and only at the size of its dice."""
         box = scene.changed_box(SEARCH_S, self._inside)
         self._searching = box is not None
         size = self.die_size
         if box is None:
             return self._search_for_other_dice(frame) if self._unexplained else []
+        if scene.has_hand and not self._caller.waiting and time - self._searched_at < HAND_SEARCH_S:
+            return []
+        self._searched_at = time
         if size is None:
             return self._reader.locate(frame)
         left, top = (max(0, int(edge - size)) for edge in box[:2])
@@ -125,7 +138,7 @@ class Watcher:
         ]
 
     def _search_for_other_dice(self, frame: Frame) -> list[Spot]:
-        """Something rolled and no die is there: perhaps the dice, or the camera, were changed."""
+        """Something moved and no die is there: perhaps the dice, or the camera, were changed."""
         self._unexplained = False
         size = self.die_size
         if size is None or self._tracker.dice_spots:

@@ -1,0 +1,32 @@
+from functools import cache
+
+import pytest
+
+from calibration.scripted import ScriptedTable
+from calibration.video_games import FilmedTable
+from scorekeeper.resources import MODELS_DIR
+from scorekeeper.vision.reader import Reader
+from tests.play.evening import Evening
+
+FRAME_WIDTH = 960
+
+
+@cache
+def shipped_reader():
+    return Reader(MODELS_DIR)
+
+
+@pytest.fixture
+def film():
+    """Makes a simulated table with the real reader and watcher over it."""
+    return lambda **options: FilmedTable(shipped_reader(), seed=1, width=FRAME_WIDTH, **options)
+
+
+@pytest.fixture
+def filmed(table, film):
+    return Evening(table, film())
+
+
+@pytest.fixture
+def scripted(table):
+    return Evening(table, ScriptedTable())
