@@ -26,7 +26,7 @@ YAWS, TUMBLES = 12, 24
 """How many ways a die is drawn lying, and in the air. Each is drawn once and kept."""
 TILT = 0.3
 """Radians between the camera and straight down."""
-_NOISE_SLACK = 64
+_NOISE_SPREAD = 16
 
 
 @dataclass(frozen=True)
@@ -102,17 +102,19 @@ class Stage:
         self._edge = width / WIDTH
         height = round(HEIGHT * self._edge)
         self._table = to_bytes(surface(rng, height, width))
-        noise_shape = height + _NOISE_SLACK, width + _NOISE_SLACK, 3
-        self._noise = rng.binomial(40, 0.5, noise_shape).astype(np.uint8)
+        self._noise = _noise(self._table.size)
+        self.grain = 3.0
+        """The sensor noise's spread, in levels."""
         self._drawn = Moment(), self._table
 
     def frame(self, moment: Moment, light: float = 1) -> Bytes:
         if moment != self._drawn[0]:
             self._drawn = moment, self._draw(moment)
         picture = self._drawn[1]
-        top, left = self._rng.integers(_NOISE_SLACK, size=2)
-        noise = self._noise[top : top + picture.shape[0], left : left + picture.shape[1]]
-        return np.asarray(cv2.addWeighted(picture, light, noise, 1, -20), np.uint8)
+        noise = self._noise[self._rng.integers(picture.size) :][: picture.size]
+        gain = self.grain / _NOISE_SPREAD
+        grainy = cv2.addWeighted(picture, light, noise.reshape(picture.shape), gain, -128 * gain)
+        return np.asarray(grainy, np.uint8)
 
     def _draw(self, moment: Moment) -> Bytes:
         edge = self._edge
@@ -134,6 +136,13 @@ class Stage:
             )
             return np.asarray(swayed, np.uint8)
         return picture
+
+
+@functools.cache
+def _noise(size: int) -> Bytes:
+    """Two frames' worth. Each frame takes another stretch, which is far cheaper than new noise."""
+    spread = np.random.default_rng(0).standard_normal(2 * size, np.float32) * _NOISE_SPREAD
+    return np.asarray(np.clip(spread + 128.5, 0, 255), np.uint8)
 
 
 @functools.cache

@@ -58,7 +58,7 @@ class _Timeline(Generic[Pose]):
 
 class Tabletop:
     def __init__(self, rng: np.random.Generator, stage: Stage) -> None:
-        self._rng, self._stage = rng, stage
+        self._rng, self.stage = rng, stage
         self.time, self._filmed = 0.0, -math.inf
         self._dice: list[_Timeline[DiePose | None]] = [_Timeline(None) for _ in DICE]
         self._hand = _Timeline(HandPose(WIDTH / 2, _OUT_OF_VIEW))
@@ -72,7 +72,7 @@ class Tabletop:
         """Times must not go back."""
         dice = tuple(pose for die in self._dice if (pose := die.at(time)))
         moment = Moment(dice, self._hand.at(time), self.shadow(time), self.sway(time))
-        return self._stage.frame(moment, self.light(time))
+        return self.stage.frame(moment, self.light(time))
 
     def film(self, per_second: float) -> Iterator[tuple[Bytes, float]]:
         """The frames, with their times, of what has been scripted and not yet filmed."""

@@ -21,11 +21,11 @@ THUMBNAIL_SIDE = 320
 """Pixels along the longer side. Larger sees smaller dice move, and costs more on every frame."""
 STIR_LEVELS = 14
 """Change in a thumbnail pixel (about 15% of its brightness) that counts as something happening."""
-STIR_PIXELS = 4
+STIR_PIXELS = 3
 """So many changed pixels open the gate. Fewer wakes the reader for sensor noise."""
 CHANGE_LEVELS = 9
 """Change in a pixel's contrast with its surroundings that counts as a thing having moved there."""
-CLEAN_NOISE, MOST_NOISINESS = 2.5, 2.5
+CLEAN_NOISE, MOST_NOISINESS = 2, 2.5
 """Both rise with the noise from so many levels on, by up to this factor."""
 DARK_LEVEL = 12
 """Mean brightness, of 255, below which the lights are out and the frame says nothing."""
@@ -44,6 +44,8 @@ class Thumbnail:
     colour: Picture
     levels: Picture
     """`colour` on the logarithmic scale."""
+    glance: Picture
+    """Every other pixel of that."""
     light: tuple[float, ...]
     """The mean level of each channel."""
     scale: float
@@ -58,7 +60,8 @@ class Thumbnail:
             cv2.resize(frame, (width, height), interpolation=cv2.INTER_LINEAR), (3, 3)
         )
         levels = cv2.LUT(colour, LOG_LEVELS)
-        return cls(colour, levels, tuple(cv2.mean(levels)[:3]), scale)
+        glance = cv2.resize(levels, (width // 2, height // 2), interpolation=cv2.INTER_NEAREST)
+        return cls(colour, levels, glance, tuple(cv2.mean(glance)[:3]), scale)
 
     @property
     def dark(self) -> bool:
@@ -67,9 +70,9 @@ class Thumbnail:
     def differs_from(self, other: "Thumbnail", inside: Picture) -> bool:
         """The cheap gate: has anything but the light changed within the mask?"""
         brighter = np.array([*np.subtract(self.light, other.light), 0.0])
-        difference = cv2.absdiff(self.levels, cv2.add(other.levels, brighter))
+        difference = cv2.absdiff(self.glance, cv2.add(other.glance, brighter))
         stirred = _any_above(difference, STIR_LEVELS * _noisiness(difference))
-        return cv2.countNonZero(stirred & inside) >= STIR_PIXELS
+        return cv2.countNonZero(stirred & inside[::2, ::2]) >= STIR_PIXELS
 
 
 def camera_shift(before: Thumbnail, after: Thumbnail, table: Picture) -> Shift | None:
@@ -119,8 +122,10 @@ def changed_pixels(before: Thumbnail, after: Thumbnail, shift: Shift | None) -> 
 
 def _noisiness(difference: Picture) -> float:
     """By how much to raise a threshold, so that a grainy camera does not seem to show movement."""
-    sample = np.sort(difference[::8, ::8].max(axis=2), axis=None)
-    return min(max(1, float(sample[sample.size * 3 // 4]) / CLEAN_NOISE), MOST_NOISINESS)
+    step = max(1, len(difference) // 16)
+    sample = np.sort(difference[::step, ::step].reshape(-1, 3), axis=0)
+    noise = float(sample[len(sample) * 3 // 4].max())
+    return min(max(1, noise / CLEAN_NOISE), MOST_NOISINESS)
 
 
 def _detail(levels: Picture) -> Picture:

@@ -24,6 +24,10 @@ FREE_FLIGHT_S = 0.2
 """A die tumbled if no hand was near its place for this long before it stopped."""
 TRAIL_S = 0.5
 """How long before a die stopped its surroundings are searched for movement."""
+SEARCH_S = 0.3
+"""A place is searched for dice for this long after it changed."""
+LEAST_PIXELS = 6
+"""Fewer changed thumbnail pixels than this are noise, and not worth a search."""
 LEAST_STIR = 0.12
 """Share of a die's area that must change for something to count as a moving die."""
 FINGERS = 2.5
@@ -91,12 +95,15 @@ class Scene:
             _doubled(self._hands.foreign),
         )
 
-    def changed_box(self, within_s: float, inside: Picture) -> tuple[float, ...] | None:
+    def changed_box(self, inside: Picture) -> tuple[float, ...] | None:
         """Left, top, right and bottom of what has lately come into the mask."""
-        recent = (self._changed_at >= self._time - within_s).view(np.uint8) & inside & self._foreign
+        since = self._time - max(SEARCH_S, 1.5 * self._seconds)
+        recent = (self._changed_at >= since).view(np.uint8) & inside & self._foreign
+        if cv2.countNonZero(recent) < LEAST_PIXELS:
+            return None
         left, top, width, height = cv2.boundingRect(recent)
         edges = left, top, left + width, top + height
-        return tuple(edge / self.thumbnail.scale for edge in edges) if width else None
+        return tuple(edge / self.thumbnail.scale for edge in edges)
 
     def still_since(self, spot: Spot) -> float:
         """When the place last changed, or else came into view."""
@@ -119,7 +126,7 @@ class Scene:
     @property
     def unsettled(self) -> bool:
         """Did something just arrive, which only the next look can search for?"""
-        return bool(cv2.countNonZero(self._changed & self._foreign))
+        return cv2.countNonZero(self._changed & self._foreign) >= LEAST_PIXELS
 
     @property
     def has_hand(self) -> bool:

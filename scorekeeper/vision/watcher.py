@@ -18,12 +18,10 @@ from scorekeeper.vision.sightings import LIKELY_DIE, Glimpse
 from scorekeeper.vision.throws import Activity, Sight, Throw
 from scorekeeper.vision.tracker import DiceReader, Tracker
 
-IDLE_LOOK_S = 1.0
+IDLE_LOOK_S = 1.5
 """How often a still table is looked at, to keep up with the light."""
-SEARCH_S = 0.3
-"""A place is searched for dice for this long after it changed."""
 HAND_SEARCH_S = 0.19
-"""How often that is done while the only thing moving is a hand."""
+"""How often dice are searched for while the only thing moving is a hand."""
 SIZE_RANGE = 0.6, 1.7
 """A find this much smaller or larger than the table's dice is something else."""
 USUAL_DIE = 1 / 14
@@ -119,7 +117,7 @@ class Watcher:
 
     def _search(self, frame: Frame, time: float, scene: Scene) -> list[Spot]:
         """Runs the locator only where the table changed, and only at the size of its dice."""
-        box = scene.changed_box(SEARCH_S, self._inside)
+        box = scene.changed_box(self._inside)
         self._searching = box is not None
         size = self.die_size
         if box is None:

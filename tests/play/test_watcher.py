@@ -48,18 +48,6 @@ def test_the_size_of_the_dice_is_learned_again_when_the_camera_is_moved_closer(f
     assert table.watcher.die_size > 2 * size
 
 
-def test_a_grainy_picture_is_not_taken_for_movement(film, monkeypatch):
-    table, rng = film(), np.random.default_rng(0)
-    frame, grain = table.frame, rng.normal(0, 8, (600, 960, 3)).astype(np.int16)
-    monkeypatch.setattr(
-        table,
-        "frame",
-        lambda t: cv2.add(frame(t), grain[rng.integers(60) :][:540], dtype=cv2.CV_8U),
-    )
-    assert called(table) == [ROLL]
-    assert_the_reader_rests(table, monkeypatch)
-
-
 def test_dice_outside_the_area_do_not_count(film):
     table = film()
     table.watcher = Watcher(shipped_reader(), area=[(0, 0), (0.6, 0), (0.6, 1), (0, 1)])
@@ -80,13 +68,11 @@ def test_the_status_goes_from_ready_through_moving_to_read_and_back(film):
     assert seen[-1] == "ready"
 
 
-def test_a_still_table_does_not_run_the_reader(film, monkeypatch):
+@pytest.mark.parametrize("grain", [3, 9])
+def test_a_still_table_does_not_run_the_reader(film, monkeypatch, grain):
     table = film()
-    called(table)
-    assert_the_reader_rests(table, monkeypatch)
-
-
-def assert_the_reader_rests(table, monkeypatch):
+    table.stage.grain = grain
+    assert called(table) == [ROLL]
     table.wait(2.5)
     list(table.throws())
     for method in "locate", "examine":
