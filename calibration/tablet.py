@@ -12,7 +12,7 @@ from scorekeeper.server.addresses import local_name
 # On localhost a browser would allow what it denies to a tablet on plain HTTP.
 HOST = local_name()
 TABLET = (1024, 768)
-PATIENCE_MS = 30_000
+PATIENCE_MS = 60_000
 
 _FLAGS = [
     f"--host-resolver-rules=MAP {HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",

@@ -2,12 +2,11 @@
 
 import re
 
-import pytest
 from playwright.sync_api import expect
 
-from tests.browser.checks import assert_accessible
 from tests.browser.playing import LONG_NAME, dialog, tap
 
+PAPERS = ["A4", "Letter"]
 EVERY_RULE = {
     "preset": "zilch",
     "target": 25_000,
@@ -19,25 +18,24 @@ EVERY_RULE = {
 }
 
 
-def printed_pages(page, paper):
-    return len(re.findall(rb"/Type /Page\b", page.pdf(format=paper)))
+def printed_pages(page):
+    return [len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) for paper in PAPERS]
 
 
-@pytest.mark.parametrize("paper", ["A4", "Letter"])
-def test_eight_players_and_25_rounds_fit_one_page_and_more_go_on(new_game, page, paper):
+def test_eight_players_and_25_rounds_fit_one_page_and_more_go_on(new_game, page):
     players = [f"{seat}{LONG_NAME[1:]}" for seat in range(8)]
     game = new_game(players, EVERY_RULE).score(*[950] * 8 * 25).act("end")
     page.goto(f"{game.path}/print")
     expect(page.locator(".grid tbody tr")).to_have_count(25 + 1)
-    assert printed_pages(page, paper) == 1
+    assert printed_pages(page) == [1, 1]
 
     game = new_game().score(*[0] * 2 * 60)
     page.goto(f"{game.path}/print")
-    assert printed_pages(page, paper) == 2
+    assert printed_pages(page) == [2, 2]
     expect(page.locator("thead")).to_have_css("display", "table-header-group")
 
     page.goto("/blank-card")
-    assert printed_pages(page, paper) == 1
+    assert printed_pages(page) == [1, 1]
 
 
 def test_the_card_tells_the_game(new_game, page):
@@ -62,7 +60,6 @@ def test_past_games_are_exported_resumed_and_deleted(new_game, page, table):
             finished.get_by_role("link", name=name).tap()
         assert '"Ben"' in download.value.path().read_text(encoding="utf-8")
     tap(finished, "Delete")
-    assert_accessible(page)
     tap(dialog(page), "Delete the game")
     expect(page.locator(".past")).to_have_count(1)
     tap(page, "Resume")

@@ -63,6 +63,11 @@ def test_a_stream_that_dies_in_silence_is_noticed(new_game, page):
     game.shows_totals(500, 0)
 
 
+def test_a_screen_is_told_when_its_game_is_deleted(game, page, client):
+    client.delete(f"/api{game.path}")
+    expect(page.locator("main")).to_contain_text("may have been deleted")
+
+
 def test_a_half_typed_roll_outlives_a_reload_and_a_rotation(game, page):
     game.faces(1, 1, 5)
     page.reload()

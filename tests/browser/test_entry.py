@@ -59,7 +59,7 @@ def test_a_turn_as_one_number_however_it_is_written(game, page):
     for key in ("6", "50"):
         tap(page, key)
     game.shows("#bank", "Bank 650")
-    game.bank()
+    page.keyboard.press("Enter")
     page.keyboard.type("1,050\n1 050\n")
     game.shows_totals(1700, 1050)
     page.keyboard.type("10,5\n")

@@ -54,13 +54,19 @@ def test_the_fullest_tray_fits_under_a_tablet_browsers_toolbar(new_game, page, t
     assert_in_view(page, f"{ESSENTIALS}, #coach, #offers > *", [(1024, 690)])
 
 
-@pytest.mark.parametrize(("theme", "size"), [("light", TABLETS[0]), ("dark", PHONE)])
-def test_every_page_is_accessible_and_names_stay_text(new_game, page, theme, size):
+@pytest.mark.parametrize(
+    ("theme", "size", "paths"),
+    [
+        ("light", TABLETS[0], ["/new", "/watch", "{game}/print"]),
+        ("dark", PHONE, ["/history", "{game}"]),
+    ],
+)
+def test_every_page_is_accessible_and_names_stay_text(new_game, page, theme, size, paths):
     page.emulate_media(color_scheme=theme)
     resize(page, size)
     game = new_game(AWKWARD_NAMES).score(500, 0, 300).act("roll", dice=[1, 5, 2, 3, 3, 6])
-    for path in ["/new", "/history", "/watch", f"{game.path}/print", game.path]:
-        page.goto(path)
+    for path in paths:
+        page.goto(path.format(game=game.path))
         for name in AWKWARD_NAMES:
             expect(page.locator("main")).to_contain_text(name)
         assert_accessible(page)

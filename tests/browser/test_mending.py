@@ -20,6 +20,7 @@ def test_undo_and_redo_reach_across_the_win(new_game, page):
     tap(page, "Undo")
     tap(page, "Undo")
     game.shows_totals(0, 0)
+    game.shows("#caption", "Took back Ann's bank.")
     tap(page, "Redo")
     tap(page, "Redo")
     game.shows("#headline", "Ann wins!")

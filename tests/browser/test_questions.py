@@ -17,7 +17,7 @@ def test_the_page_always_says_what_the_camera_is_doing(game, page, table):
 def test_one_tap_settles_an_unclear_die(game, page, table):
     table.on_throw(throw_of(1, 1, 3, 2, 4, 6, unclear=2))
     game.shows("#camera-status", "Needs you")
-    expect(page.locator(".staged").nth(2)).to_have_accessible_name("3 Unclear")
+    expect(page.locator(".unclear")).to_have_accessible_name("3 Unclear")
     assert_accessible(page)
     tap(page.locator("#question"), "1")
     game.shows_dice(1, 1, 1, 2, 4, 6)

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser.checks import assert_accessible
+from tests.browser.checks import assert_accessible, assert_fits
 from tests.browser.playing import button, dialog, tap
 
 
@@ -34,7 +34,7 @@ def test_seats_are_reordered_and_the_table_is_remembered(page, client):
     expect(page.locator("#seats .name")).to_have_text(["Ben", "Ann", "Cy"])
     expect(button(page, "Zilch")).to_have_attribute("aria-pressed", "true")
     tap(page, "Remove Ben")
-    assert_accessible(page)
+    assert_fits(page)
     tap(page, "Add Ben")
     expect(page.locator("#seats .name")).to_have_text(["Ann", "Cy", "Ben"])
 

@@ -46,7 +46,10 @@ const seatRow = (name, place) =>
 function draw() {
   fill(byId("seats"), seats.map(seatRow));
   const suggestion = (name) =>
-    button([icon("plus"), playerName(name)], () => seat(name), { "aria-label": `Add ${name}` });
+    button([icon("plus"), playerName(name)], () => seat(name), {
+      "aria-label": `Add ${name}`,
+      "data-once": "",
+    });
   const free = known.filter((name) => !isSeated(name)).slice(0, SUGGESTIONS);
   fill(byId("known"), free.map(suggestion));
   byId("known").hidden = !free.length;

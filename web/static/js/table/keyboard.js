@@ -27,4 +27,10 @@ function onKey(event) {
   }
 }
 
-export const wireKeyboard = () => addEventListener("keydown", onKey);
+export function wireKeyboard() {
+  addEventListener("keydown", onKey);
+  // A key clicked with the mouse takes no focus, so Enter still enters what it typed.
+  byId("dock").addEventListener("mousedown", (event) => {
+    if (event.target.closest("button")) event.preventDefault();
+  });
+}

@@ -3,8 +3,9 @@
 import { get } from "../api.js";
 import { byId, pageData } from "../dom.js";
 
+const FIRST_EVENT_MS = 4000;
 const SILENCE_MS = 11000; // two missed heartbeats
-const RETRY_MS = 300;
+const RETRY_MS = 400;
 
 export let state = pageData();
 export const gameApi = `/api/games/${state.id}`;
@@ -12,7 +13,6 @@ export const gameApi = `/api/games/${state.id}`;
 const views = new Set();
 let stream;
 let timer;
-let attempt = 0;
 
 /** Calls `view(state, previous)` now and at each change. Gives back a function that stops it. */
 export function follow(view) {
@@ -36,9 +36,9 @@ export function setOffline(offline) {
   byId("offline").hidden = !offline;
 }
 
-function reconnectIn(delay) {
+function schedule(step, delay) {
   clearTimeout(timer);
-  timer = setTimeout(connect, delay);
+  timer = setTimeout(step, delay);
 }
 
 function onSilence() {
@@ -46,43 +46,39 @@ function onSilence() {
   connect();
 }
 
-function expectHeartbeat() {
-  clearTimeout(timer);
-  timer = setTimeout(onSilence, SILENCE_MS);
-}
-
-function listen() {
-  stream = new EventSource(`${gameApi}/events`);
-  stream.onmessage = (event) => {
-    expectHeartbeat();
-    accept(JSON.parse(event.data));
-  };
-  stream.addEventListener("heartbeat", expectHeartbeat);
-  stream.addEventListener("gone", () => location.replace("/"));
-  stream.onerror = () => {
-    stream.close();
-    reconnectIn(RETRY_MS);
-  };
-  expectHeartbeat();
-}
-
 // A stream's error has no status, so a plain request finds out what is wrong.
-export async function connect() {
-  const mine = ++attempt;
+async function diagnose() {
+  try {
+    await get(gameApi);
+  } catch (error) {
+    if ([401, 404].includes(error.status)) location.reload();
+    else if (stream.readyState !== EventSource.OPEN) setOffline(true);
+  }
+}
+
+export function connect() {
   clearTimeout(timer);
   stream?.close();
   if (document.hidden) return; // a browser has only six connections to share among its tabs
   const known = state;
-  const answer = await get(gameApi).catch((error) => error);
-  if (mine !== attempt) return;
-  const failed = answer instanceof Error;
-  setOffline(failed);
-  if (!failed) {
-    // Whatever its sequence: a restarted Pi's clock may have gone back.
-    if (state === known) publish(answer);
-    listen();
-  } else if ([401, 404].includes(answer.status)) location.replace("/");
-  else reconnectIn(RETRY_MS);
+  const opened = performance.now();
+  let heard = false;
+  stream = new EventSource(`${gameApi}/events`);
+  stream.onmessage = (event) => {
+    // The first state wins whatever its sequence: a restarted Pi's clock may have gone back.
+    const draw = !heard && state === known ? publish : accept;
+    heard = true;
+    setOffline(false);
+    schedule(onSilence, SILENCE_MS);
+    draw(JSON.parse(event.data));
+  };
+  stream.addEventListener("heartbeat", () => schedule(onSilence, SILENCE_MS));
+  stream.onerror = () => {
+    stream.close();
+    if (!heard) diagnose();
+    schedule(connect, RETRY_MS - (performance.now() - opened));
+  };
+  schedule(onSilence, FIRST_EVENT_MS);
 }
 
 document.addEventListener("visibilitychange", connect);

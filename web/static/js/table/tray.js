@@ -85,7 +85,8 @@ function caption(state, kind) {
     const choice = turn.keeps.length > 1 ? " · tap dice to keep others" : "";
     return [selection.explanation.replace(/^./, (first) => first.toUpperCase()), left + choice];
   }
-  const news = state.moments.map((moment) => moment.text).join(" ");
+  const happened = state.moments.map((moment) => moment.text).join(" ");
+  const news = state.redo ? `Took back ${state.redo}.` : happened;
   const next = `Throw ${diceCount(diceDue(state))}${turn?.points && !state.bank.refusal ? ", or bank" : ""}`;
   return kind === "farkle" ? [news, next] : [next, news];
 }
