@@ -18,7 +18,7 @@ lint: .venv/.has-lint
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
-	$(BIN)/lint-imports
+	$(BIN)/lint-imports --no-logo
 	npx --yes @biomejs/biome@2.6.11 ci
 
 .venv/.has-run: pyproject.toml | $(BIN)/pip
