@@ -9,7 +9,8 @@ import numpy as np
 import torch
 
 from models.training.examples import Example, add_false_finds, load_photos, render
-from models.training.fitting import Network, export, fit
+from models.training.export import export
+from models.training.fitting import Network, fit
 from models.training.labels import HELD_OUT, read_labels
 from models.training.networks import ClassifierNetwork, LocatorNetwork
 from models.training.samples import Sampler, batches, classifier_samples, locator_samples
@@ -62,7 +63,7 @@ def train(
     def make(name: str, network: Network, sampler: Sampler, batch: int, steps: int) -> Path:
         stream = batches(batch_rngs.pop(), sampler, renders, photos, batch)
         fit(network, stream, steps, 3e-3, run / f"{name}.pt")
-        export(network, out / f"{name}.onnx")
+        export(network, stream, out / f"{name}.onnx")
         return out / f"{name}.onnx"
 
     locator = make("locator", LocatorNetwork(), locator_samples, 16, locator_steps)

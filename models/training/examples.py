@@ -85,7 +85,11 @@ def render(rng: Generator, count: int, photos: Sequence[Example] = ()) -> list[E
 def add_false_finds(rng: Generator, examples: Sequence[Example], locator: Locator) -> None:
     """The locator's own mistakes are what the classifier most needs to turn down."""
     for example in tqdm(examples, "Collecting false finds", mininterval=2):
-        zooms = [rng.uniform(0.3, 0.7)] if example.rendered else [0.15, 0.3, 0.6]
+        zooms = (
+            [rng.uniform(0.25, 0.4), rng.uniform(0.45, 0.7)]
+            if example.rendered
+            else [0.15, 0.3, 0.6]
+        )
         for zoom in zooms:
             for spot in locator.find(example.picture(), zoom):
                 # In a photo with dice, a strong find is more often a missing label than a mistake.

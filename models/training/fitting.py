@@ -1,4 +1,4 @@
-"""The training loop, its checkpoints, and the export to ONNX."""
+"""The training loop and its checkpoints."""
 
 import math
 from collections.abc import Iterator
@@ -9,7 +9,6 @@ from tqdm import tqdm
 
 from models.training.networks import ClassifierNetwork, LocatorNetwork
 from models.training.samples import Sample
-from scorekeeper.vision.crops import CROP_PIXELS
 
 Network = LocatorNetwork | ClassifierNetwork
 _WARM_UP_STEPS = 150
@@ -47,20 +46,3 @@ def fit(
             state = {"network": network.state_dict(), "optimiser": optimiser.state_dict()}
             torch.save({**state, "step": step + 1}, checkpoint.with_suffix(".part"))
             checkpoint.with_suffix(".part").replace(checkpoint)
-
-
-def export(network: Network, path: Path) -> None:
-    if isinstance(network, LocatorNetwork):
-        name, outputs, free = "picture", ["maps"], {1: "height", 2: "width"}
-    else:
-        name, outputs, free = "crops", ["logits", "box", "tops"], {0: "count"}
-    torch.onnx.export(
-        network.eval(),
-        (torch.zeros((1, CROP_PIXELS, CROP_PIXELS, 3), dtype=torch.uint8),),
-        path,
-        input_names=[name],
-        output_names=outputs,
-        dynamic_axes={name: free},
-        opset_version=17,
-        dynamo=False,
-    )

@@ -77,9 +77,9 @@ def classifier_samples(rng: Generator, example: Example) -> list[Sample]:
             cut, maps, shift[0] = cut[:, ::-1], maps[:, ::-1], -shift[0]
         samples.append((cut, np.array(value), shift, maps, np.array(example.rendered)))
 
-    for x, y, size, value in rng.permutation(example.dice)[:8]:
+    for x, y, size, value in rng.permutation(example.dice)[:6]:
         whole = min(x, y, width - x, height - y) > size * 0.38
-        if size >= _SMALLEST_READ and whole and value:
+        if size >= _SMALLEST_READ * (1 if example.rendered else 1.4) and whole and value:
             dx, dy = np.clip(rng.normal(0, 0.055, 2), -0.18, 0.18) * size
             seen = size * np.exp(rng.normal(0 if example.rendered else -0.05, 0.1))
             box = -dx / seen, -dy / seen, np.log(size / seen)
@@ -91,11 +91,11 @@ def classifier_samples(rng: Generator, example: Example) -> list[Sample]:
 
 
 def _decoys(rng: Generator, example: Example, width: int, height: int) -> Iterator[Spot]:
-    for index in rng.permutation(len(example.decoys))[:3]:
+    for index in rng.permutation(len(example.decoys))[:4]:
         decoy = example.decoys[index]
         dx, dy = rng.normal(0, 0.06, 2) * decoy.size
         yield Spot(decoy.x + dx, decoy.y + dy, decoy.size * rng.uniform(0.85, 1.2), 0)
-    if rng.random() < 0.15:
+    if rng.random() < 0.25:
         yield Spot(rng.uniform(0, width), rng.uniform(0, height), log_uniform(rng, 20, 120), 0)
     if len(example.dice) and rng.random() < 0.3:
         # A part of a die, the gap between two, or a whole heap.

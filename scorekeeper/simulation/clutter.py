@@ -157,7 +157,7 @@ def _coins(sketch: _Sketch, rng: Generator) -> None:
 
 
 def _round_thing(sketch: _Sketch, rng: Generator) -> None:
-    """Cups, lids, poker chips and counters."""
+    """Cups, lids, poker chips, dials and cogs."""
     radius, colour = log_uniform(rng, 0.4, 3), sketch.neutral()
     sketch.disc((0, 0), radius, colour)
     if radius > 1.2:
@@ -165,10 +165,11 @@ def _round_thing(sketch: _Sketch, rng: Generator) -> None:
     if rng.random() < 0.7:
         inner = rng.uniform(0.68, 0.92)
         sketch.disc(rng.normal(0, 0.04 * radius, 2), radius * inner, sketch.neutral())
-    if rng.random() < 0.3:
-        for angle in np.arange(8) * np.pi / 4:
-            way = heading(angle) * radius
-            sketch.stroke([way * 0.8, way * 0.92], radius / 5, sketch.against(colour))
+    for share in rng.uniform(0.3, 0.95, rng.choice([0, 0, 1, 3])):
+        marks, ink = int(rng.integers(8, 30)), sketch.against(colour)
+        for angle in np.arange(marks) * 2 * np.pi / marks:
+            way = heading(angle) * radius * share
+            sketch.stroke([way * 0.85, way], radius * share * 1.6 / marks, ink)
 
 
 def _keys(sketch: _Sketch, rng: Generator) -> None:

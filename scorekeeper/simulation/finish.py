@@ -64,8 +64,8 @@ def random_pips(rng: Generator, asian: bool = False) -> Pips:
     for value, layout in _PLACES.items():
         places = np.array(layout, float) * spread * rng.uniform(0.96, 1.04)
         size = radius
-        if value == 1 and (asian or rng.random() < 0.15):
-            size = rng.uniform(0.28, 0.52) if asian else radius * rng.uniform(1, 1.6)
+        if value == 1 and (asian or rng.random() < 0.25):
+            size = rng.uniform(0.28, 0.58) if asian else radius * rng.uniform(1, 1.6)
         if value == 2 and rng.random() < (0.5 if asian else 0.06):
             places = np.array([(-1.0, 0), (1, 0)]) * rng.uniform(0.33, 0.48)
         if value in (2, 3, 4) and rng.random() < 0.3:
@@ -82,9 +82,15 @@ def random_pips(rng: Generator, asian: bool = False) -> Pips:
 
 
 def random_lettering(rng: Generator) -> Pips:
-    """Numerals or letters in place of pips: a cube that the reader must leave alone."""
+    """Numerals, letters or streaks in place of pips: a cube that the reader must leave alone."""
     marks = np.zeros((TILE, TILE * 6), np.uint8)
+    streaked = rng.random() < 0.55
     for face in range(6):
+        if streaked:
+            for start, end in rng.integers(0, TILE, (rng.integers(1, 6), 2, 2)):
+                ends = [(int(x) + face * TILE, int(y)) for x, y in (start, end)]
+                cv2.line(marks, ends[0], ends[1], 255, int(rng.integers(1, 6)))
+            continue
         letter = str(rng.choice(list("2345679ABEFGHKMNRSTWXZ")))
         font = int(rng.choice([0, 2, 3, 4]))
         cv2.putText(marks, letter, (face * TILE + 13, 36), font, rng.uniform(1, 1.3), 255, 2)

@@ -31,6 +31,8 @@ _SHAPES = [
 ]  # fmt: skip
 _TILT_STEP, _TILTS = np.radians(4), 15
 _YAW_STEP, _YAWS = np.pi / 24, 12
+_TOP_VALUES = 1, 1, 1, 2, 2, 3, 3, 4, 4, 5, 5, 6, 6
+"""A 1 is the easiest face to overlook, so it comes up more often."""
 _ANY_WAY_UP = 8
 """Up to this many tilt steps the top face is plain to see; beyond, the picture must be upright."""
 
@@ -67,7 +69,7 @@ def random_scene(rng: Generator, side: int, edge: float, surface: Floats | None 
     dice = [die for die, _ in placed]
     for _ in range(rng.choice([1, 1, 1, 2])):
         reach = -lamp[:2] * rng.uniform(0.1, 1.3) + rng.normal(0, 0.2, 2)
-        softness, depth = log_uniform(rng, 0.02, 0.3), rng.uniform(0.05, 0.8)
+        softness, depth = log_uniform(rng, 0.02, 0.3), log_uniform(rng, 0.1, 0.85)
         cast_shadows(picture, dice, (reach[0], reach[1]), softness, depth)
     tops = np.zeros_like(picture)
     truth = []
@@ -103,7 +105,7 @@ def _place_dice(rng: Generator, side: int, edge: float, lamp: Floats) -> list[tu
     placed: list[tuple[Placed, int]] = []
     for seat in sorted(_seats(rng, side / edge), key=lambda seat: seat.at[1]):
         if not placed or (mixed and rng.random() < 0.7):
-            asian, lettered = rng.random() < 0.17, rng.random() < 0.025
+            asian, lettered = rng.random() < 0.2, rng.random() < 0.05
             pips = random_lettering(rng) if lettered else random_pips(rng, asian)
             finish, shape = random_finish(rng, pips, asian), int(rng.integers(len(_SHAPES)))
         own_tilt, own_roll, own_edge = tilt, roll, edge
@@ -116,7 +118,7 @@ def _place_dice(rng: Generator, side: int, edge: float, lamp: Floats) -> list[tu
         if not (-edge / 2 < x < side + edge / 2 and -edge / 2 < y < side + edge / 2):
             continue
         toward = lamp[:2] @ heading(own_roll), lamp[:2] @ heading(own_roll + np.pi / 2), -1.0
-        values = face_values(int(rng.integers(1, 7)), int(rng.integers(8)))
+        values = face_values(int(rng.choice(_TOP_VALUES)), int(rng.integers(8)))
         tracing = _tracing(shape, own_tilt, seat.yaw)
         sprite = shade(tracing, finish, values, replace(light, direction=toward))
         placed.append((Placed(sprite, x, y, own_edge, own_roll), 0 if lettered else values[0]))

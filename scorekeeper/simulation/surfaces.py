@@ -42,8 +42,8 @@ def wood(rng: Generator, height: int, width: int) -> Floats:
 def random_surface(rng: Generator, side: int) -> Floats:
     """A square of some table, at any angle."""
     kinds: list[Callable[[Generator, int, int], Floats]] = [
-        _plain, _plain, _plain, _dark, _dark, wood, wood, wood, _carpet, _carpet, _weave, _checks,
-        _dots, _print, _print, _stone,
+        _plain, _plain, _pale, _pale, _pale, _dark, _dark, wood, wood, wood, _carpet, _carpet,
+        _weave, _checks, _dots, _print, _print, _stone,
     ]  # fmt: skip
     surface = kinds[rng.integers(len(kinds))](rng, side, side)
     turn = cv2.getRotationMatrix2D((side / 2, side / 2), rng.uniform(0, 360), 1.1)
@@ -56,12 +56,20 @@ def _plain(rng: Generator, height: int, width: int) -> Floats:
     return felt(rng, height, width, colour) * 0.5 + tinted(_ones(height, width) * 0.5, colour)
 
 
+def _pale(rng: Generator, height: int, width: int) -> Floats:
+    """Paper and laminate, on which a white die shows little more than its pips."""
+    colour = random_colour(rng, (0, 1), (0, 0.1), (0.7, 1))
+    return tinted(1 + noise(rng, height, width, 2) * rng.uniform(0, 0.015), colour)
+
+
 def _dark(rng: Generator, height: int, width: int) -> Floats:
     """Black felt and leather, with dust that catches the light."""
     grain = noise(rng, height, width, log_uniform(rng, 1, 5))
     dust = np.maximum(noise(rng, height, width, rng.uniform(1.5, 4)) - rng.uniform(1.8, 3.2), 0)
     patches = noise(rng, height, width, log_uniform(rng, 8, 90)) * rng.uniform(0, 0.4)
     colour = random_colour(rng, saturation=(0, 0.4), brightness=(0.01, 0.14))
+    if rng.random() < 0.4:
+        patches -= (noise(rng, height, width, 150) > 0.4) * rng.uniform(0.5, 1)
     return np.asarray(tinted(1 + grain * rng.uniform(0, 0.5) + patches, colour) + three(dust * 0.3))
 
 
