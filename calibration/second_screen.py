@@ -1,7 +1,7 @@
 """How long a tap on one tablet takes to show on another, and a waking tablet to catch up.
 
-Both are Chromium pages on a real server, over loopback. A time runs to the frame after the one
-that draws the change, so it includes the write to disk and the painting.
+Both are Chromium pages on a real server, over loopback. A time runs until the page has laid out
+and painted the change. It includes the write to disk, but not the delay of a real display.
 """
 
 import statistics
