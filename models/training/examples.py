@@ -65,7 +65,7 @@ def load_photos(labels: Sequence[Label]) -> list[Example]:
 def render(rng: Generator, count: int, photos: Sequence[Example] = ()) -> list[Example]:
     examples = []
     for _ in tqdm(range(count), "Rendering", mininterval=2):
-        edge = log_uniform(rng, 14, 56) if rng.random() < 0.94 else rng.uniform(56, 120)
+        edge = log_uniform(rng, 15, 60) if rng.random() < 0.94 else rng.uniform(56, 120)
         surface = _empty_patch(rng, photos) if photos and rng.random() < 0.2 else None
         scene = random_scene(rng, SCENE_PIXELS, edge, surface)
         quality = [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(45, 98))]

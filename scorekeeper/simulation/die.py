@@ -87,6 +87,10 @@ def shade(tracing: Tracing, finish: Finish, values: Sequence[int], light: Light)
     glint *= np.maximum(curved * np.float32(0.9), np.minimum((1 - flatness) * 30, 1)) + 0.1
     shine = glint * float(finish.gloss) + np.exp(mirror * 6) * float(light.sheen)
     top = (face == TOP) * tracing.cover
+    if finish.varnish is not None:
+        level = np.abs(np.cross(*tracing.face_axes[TOP]) @ tracing.normal.reshape(3, -1))
+        flat = top * np.clip((level.reshape(face.shape) - 0.96) * 30, 0, 1)
+        shine += flat * cv2.remap(finish.varnish, *where, cv2.INTER_LINEAR)
     colours = colours * three(lit * (1 - np.minimum(shine, 1))) + three(shine)
     return Sprite(colours, tracing.cover, tracing.outline, top, top * pips)
 
@@ -109,7 +113,7 @@ def cast_shadows(
         cv2.fillConvexPoly(contact, base.round().astype(np.int32), 1)
     edge = dice[0].edge
     lit = 1 - float(depth) * blurred(cast.astype(np.float32), softness * edge)
-    picture *= three(lit * (1 - 0.4 * blurred(contact.astype(np.float32), 0.08 * edge)))
+    picture *= three(lit * (1 - min(depth, 0.5) * blurred(contact.astype(np.float32), 0.08 * edge)))
 
 
 def draw_die(picture: Floats, die: Placed) -> None:

@@ -50,6 +50,8 @@ class Finish:
     clarity: float = 0
     """From 0 (opaque) to 1 (the far pips show through plainly)."""
     hollow: float = 0.5
+    varnish: Floats | None = None
+    """How much of the room the flat of the top face mirrors, texel by texel."""
 
 
 def plain_finish(body: Colour = (0.9, 0.94, 0.95), ink: Colour = (0.08, 0.07, 0.07)) -> Finish:
@@ -67,14 +69,16 @@ def random_pips(rng: Generator, asian: bool = False) -> Pips:
         if value == 1 and (asian or rng.random() < 0.25):
             size = rng.uniform(0.28, 0.58) if asian else radius * rng.uniform(1, 1.6)
         if value == 2 and rng.random() < (0.5 if asian else 0.06):
-            places = np.array([(-1.0, 0), (1, 0)]) * rng.uniform(0.33, 0.48)
+            places = np.array([(-1.0, 0), (1, 0)]) * rng.uniform(max(0.25, size * 1.45), 0.48)
         if value in (2, 3, 4) and rng.random() < 0.3:
             places *= rng.uniform(0.78, 1)
         if value in (2, 4) and asian:
             size *= rng.uniform(1, 1.25)
-        if value == 6 and (asian or rng.random() < 0.3):
-            places[:, 0] *= rng.uniform(0.66, 1)
-            places[:, 1] *= rng.uniform(1, 1.12)
+        if value == 6 and rng.random() < (0.7 if asian else 0.3):
+            # Two long rows, close together.
+            places *= rng.uniform(1, 1.1), max(rng.uniform(0.5, 0.9), size * 1.2 / spread)
+        elif value == 6 and rng.random() < 0.4:
+            places *= rng.uniform(0.68, 1), rng.uniform(1, 1.12)
         if rng.random() < 0.5:
             places = places[:, ::-1] * (1, -1)
         faces.append((places + rng.normal(0, 0.012, places.shape), size))
@@ -100,7 +104,7 @@ def random_lettering(rng: Generator) -> Pips:
 
 def random_finish(rng: Generator, pips: Pips, asian: bool = False) -> Finish:
     kinds = ["white", "black", "colour", "wood", "marble", "clear"]
-    odds = [0.7, 0.02, 0.1, 0.03, 0.05, 0.1] if asian else [0.28, 0.08, 0.25, 0.12, 0.1, 0.17]
+    odds = [0.7, 0.02, 0.1, 0.03, 0.05, 0.1] if asian else [0.3, 0.07, 0.22, 0.16, 0.09, 0.16]
     kind = str(rng.choice(kinds, p=odds))
     colour = _body_colour(rng, kind)
     body = _body(rng, kind, colour)
@@ -124,7 +128,15 @@ def random_finish(rng: Generator, pips: Pips, asian: bool = False) -> Finish:
         gloss=rng.uniform(0, 0.25) if kind == "wood" else rng.uniform(0.05, 1),
         clarity=rng.uniform(0.2, 1) if kind == "clear" else 0,
         hollow=rng.uniform(0, 0.95),
+        varnish=_varnish(rng, kind) * (1 - pips.cover) if rng.random() < 0.35 else None,
     )
+
+
+def _varnish(rng: Generator, kind: str) -> Floats:
+    grain = noise(rng, TILE, TILE * 6, rng.uniform(1, 2.5), rng.uniform(1, 4))
+    patches = noise(rng, TILE, TILE * 6, rng.uniform(12, 40)) * rng.uniform(0, 0.6)
+    shine = 1 + patches + grain * rng.uniform(0, 0.5 if kind == "wood" else 0.15)
+    return np.asarray(np.clip(shine * rng.uniform(0.08, 0.4), 0, 0.7))
 
 
 def _drill(faces: list[tuple[Floats, float]]) -> Pips:

@@ -67,9 +67,14 @@ def random_scene(rng: Generator, side: int, edge: float, surface: Floats | None 
     lamp = np.append(heading(rng.uniform(0, 7)) * rng.uniform(0.1, 1.3), -1)
     placed = _place_dice(rng, side, edge, lamp)
     dice = [die for die, _ in placed]
+    if dice and rng.random() < 0.1:
+        # Dice of the table's own colour.
+        sprite = dice[0].sprite
+        body = np.median(sprite.colours[sprite.top_face > 0.9], axis=0) * rng.uniform(0.8, 1.15)
+        picture = picture * 0.15 + (body * 0.85).astype(np.float32)
     for _ in range(rng.choice([1, 1, 1, 2])):
         reach = -lamp[:2] * rng.uniform(0.1, 1.3) + rng.normal(0, 0.2, 2)
-        softness, depth = log_uniform(rng, 0.02, 0.3), log_uniform(rng, 0.1, 0.85)
+        softness, depth = log_uniform(rng, 0.02, 0.3), rng.uniform(0.02, rng.choice([0.3, 0.85]))
         cast_shadows(picture, dice, (reach[0], reach[1]), softness, depth)
     tops = np.zeros_like(picture)
     truth = []
@@ -97,7 +102,7 @@ def _place_dice(rng: Generator, side: int, edge: float, lamp: Floats) -> list[tu
     tilt = int(rng.integers(_TILTS) if rng.random() < 0.6 else rng.integers(6))
     roll = rng.uniform(0, 2 * np.pi) if tilt < _ANY_WAY_UP else rng.normal(0, 0.2)
     light = Light(
-        ambient=rng.uniform(0.25, 0.9),
+        ambient=rng.uniform(0.25, 1.05),
         sharpness=log_uniform(rng, 12, 200),
         sheen=rng.uniform(0, 0.55) * (rng.random() < 0.25),
     )

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from math import hypot
 from pathlib import Path
 from statistics import median
@@ -15,6 +16,7 @@ _DIE = 0.5
 _SIZE_RATIO = 1.9
 """Dice on one table are within this factor of their middle size, unless plainly dice."""
 _PLAINLY = 0.85
+_FAINT_PEAK = 0.35
 _IN_FRAME = 0.3
 """A die whose centre is nearer to the frame's edge than this share of its size is cut off."""
 
@@ -54,7 +56,7 @@ class Find:
     def agreed(self) -> bool:
         return self.pips == self.verdict.faces.index(max(self.verdict.faces)) + 1
 
-    @property
+    @cached_property
     def weight(self) -> float:
         """How much this looks like a die to both networks, from 0 to 1."""
         return float(self.verdict.presence**0.7 * min(self.spot.score / 0.7, 1) ** 0.45)
@@ -67,13 +69,21 @@ def overlap(one: Spot, other: Spot) -> bool:
     return hypot(one.x - other.x, one.y - other.y) < reach * large
 
 
+def ruled_out(spot: Spot, finds: Sequence[Find]) -> bool:
+    """Whether the plain dice found so far leave no reason to examine a spot."""
+    dice = [find for find in finds if find.weight > _PLAINLY]
+    if any(overlap(spot, die.spot) and spot.size < 1.3 * die.spot.size for die in dice):
+        return True
+    return bool(dice) and spot.score < _FAINT_PEAK and not _fits(spot, dice)
+
+
 def pick_dice(finds: Sequence[Find]) -> list[Find]:
     dice: list[Find] = []
     # One face of a die can pass for a die itself, so among plain dice the larger goes first.
     for find in sorted(finds, key=lambda f: (min(f.weight, _PLAINLY), f.spot.size), reverse=True):
         if find.weight > _DIE and not any(overlap(find.spot, die.spot) for die in dice):
             dice.append(find)
-    return [die for die in dice if die.weight > _PLAINLY or _fits(die, dice)]
+    return [die for die in dice if die.weight > _PLAINLY or _fits(die.spot, dice)]
 
 
 def typical_size(dice: Sequence[Find]) -> float:
@@ -88,7 +98,7 @@ def weigh(finds: Sequence[Find], thresholds: Thresholds) -> Reading:
         for find in finds
         if (find.weight > thresholds.suspect_weight or find.spot.score > thresholds.suspect_score)
         and not any(overlap(find.spot, die.spot) for die in dice)
-        and (not dice or find.weight > _DIE or _fits(find, dice))
+        and (not dice or find.weight > _DIE or _fits(find.spot, dice))
     )
     return Reading(
         tuple(
@@ -99,8 +109,8 @@ def weigh(finds: Sequence[Find], thresholds: Thresholds) -> Reading:
     )
 
 
-def _fits(find: Find, dice: Sequence[Find]) -> bool:
-    return 1 / _SIZE_RATIO < find.spot.size / typical_size(dice) < _SIZE_RATIO
+def _fits(spot: Spot, dice: Sequence[Find]) -> bool:
+    return 1 / _SIZE_RATIO < spot.size / typical_size(dice) < _SIZE_RATIO
 
 
 def _sure(find: Find, dice: Sequence[Find], thresholds: Thresholds) -> bool:
@@ -109,5 +119,5 @@ def _sure(find: Find, dice: Sequence[Find], thresholds: Thresholds) -> bool:
         max(find.verdict.faces) >= needed
         and find.weight >= thresholds.sure_weight
         and find.margin > _IN_FRAME
-        and _fits(find, dice)
+        and _fits(find.spot, dice)
     )

@@ -13,7 +13,7 @@ STRIDE = 4
 """Pixels for each cell of the network's heat map."""
 TYPICAL_SIZE = 20
 """The network gives a die's size as the log of its ratio to this many pixels."""
-WEAKEST_PEAK = 0.08
+WEAKEST_PEAK = 0.12
 MOST_SPOTS = 64
 _GRID = 8
 

@@ -5,7 +5,15 @@ from pathlib import Path
 
 from scorekeeper.vision.classifier import Classifier
 from scorekeeper.vision.crops import resized
-from scorekeeper.vision.evidence import Find, Thresholds, overlap, pick_dice, typical_size, weigh
+from scorekeeper.vision.evidence import (
+    Find,
+    Thresholds,
+    overlap,
+    pick_dice,
+    ruled_out,
+    typical_size,
+    weigh,
+)
 from scorekeeper.vision.locator import Locator
 from scorekeeper.vision.pips import count_pips
 from scorekeeper.vision.reading import Frame, Reading, Spot
@@ -73,11 +81,9 @@ class Reader:
         return self._locator.find(frame, min(side / max(frame.shape), 2))
 
     def _add(self, frame: Frame, finds: list[Find], spots: Sequence[Spot]) -> list[Find]:
-        """Examines each spot, strongest first, unless a clear die is already known there."""
         finds = list(finds)
         for spot in _distinct(spots):
-            known = (find.spot for find in finds if find.weight > 0.95)
-            if not any(overlap(spot, die) for die in known):
+            if not ruled_out(spot, finds):
                 finds.append(self._find(frame, spot))
         return finds
 
