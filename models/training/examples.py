@@ -110,7 +110,7 @@ def _legible(scene: Scene, middle: Spot) -> bool:
 
 def _empty_patch(rng: Generator, photos: Sequence[Example]) -> Array | None:
     for _ in range(10):
-        photo = photos[rng.integers(len(photos))]
+        photo = photos[int(rng.integers(len(photos)))]
         height, width = photo.stored.shape[:2]
         side = int(min(height, width) * rng.uniform(0.2, 0.6))
         left, top = rng.integers(width - side), rng.integers(height - side)

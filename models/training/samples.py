@@ -34,7 +34,7 @@ def batches(
         pool: list[Sample] = []
         while len(pool) < size * _SHUFFLED_BATCHES:
             examples = photos if photos and rng.random() < _PHOTO_SHARE else renders
-            pool += sampler(rng, examples[rng.integers(len(examples))])
+            pool += sampler(rng, examples[int(rng.integers(len(examples)))])
         order = rng.permutation(len(pool))[: size * _SHUFFLED_BATCHES]
         for chosen in order.reshape(-1, size):
             yield tuple(np.stack(part) for part in zip(*(pool[i] for i in chosen), strict=True))

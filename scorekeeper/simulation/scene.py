@@ -122,10 +122,10 @@ def _place_dice(rng: Generator, side: int, edge: float, lamp: Floats) -> list[tu
         x, y = side / 2 + heading(roll) * across + heading(roll + np.pi / 2) * down
         if not (-edge / 2 < x < side + edge / 2 and -edge / 2 < y < side + edge / 2):
             continue
-        toward = lamp[:2] @ heading(own_roll), lamp[:2] @ heading(own_roll + np.pi / 2), -1.0
+        right, below = (float(lamp[:2] @ heading(own_roll + turn)) for turn in (0, np.pi / 2))
         values = face_values(int(rng.choice(_TOP_VALUES)), int(rng.integers(8)))
         tracing = _tracing(shape, own_tilt, seat.yaw)
-        sprite = shade(tracing, finish, values, replace(light, direction=toward))
+        sprite = shade(tracing, finish, values, replace(light, direction=(right, below, -1)))
         placed.append((Placed(sprite, x, y, own_edge, own_roll), 0 if lettered else values[0]))
     return placed
 

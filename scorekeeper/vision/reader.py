@@ -19,7 +19,7 @@ from scorekeeper.vision.pips import count_pips
 from scorekeeper.vision.reading import Frame, Reading, Spot
 
 _BEST_SIZE = 17
-"""A die is zoomed to this many pixels for the locator. More is slower; less misses touching dice."""
+"""The locator sees a die this many pixels wide. More is slower; less misses touching dice."""
 _SURVEY_SIDES = 320, 160, 80
 """A frame's long side, in pixels, for the first looks at dice of unknown size."""
 _CLOSER_SIDES = 640, 1280
