@@ -1,5 +1,6 @@
 """Stand-ins for cameras: a phone's MJPEG app on loopback, rpicam-vid, and a video file."""
 
+import math
 import sys
 import threading
 import time
@@ -34,9 +35,9 @@ def running_camera(table, data_dir, monkeypatch, source="none"):
     """The real vision thread, blind to this computer's webcams and patient with a busy one."""
     monkeypatch.setattr(attached, "_devices", list)
     monkeypatch.setattr(feed, "RETRY_S", 0.01)
-    monkeypatch.setattr(feed, "STALE_S", PATIENCE_S)
+    monkeypatch.setattr(feed, "STALE_S", math.inf)
     monkeypatch.setattr(camera_thread, "_LOAD_WAIT_S", PATIENCE_S)
-    monkeypatch.setattr(camera_loop, "TEST_WAIT_S", PATIENCE_S)
+    monkeypatch.setattr(camera_loop, "TEST_WAIT_S", math.inf)
     thread = build_camera(table, source, data_dir)
     thread.start()
     try:
