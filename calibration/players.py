@@ -18,6 +18,7 @@ from scorekeeper.game.scoring import Keep, without
 from scorekeeper.game.selection import positions_in
 from scorekeeper.simulation.tabletop import DICE, Point
 from scorekeeper.store.store import Store
+from scorekeeper.table.amendments import in_order_of
 from scorekeeper.table.table import Table
 from scorekeeper.vision.throws import Throw
 
@@ -179,7 +180,7 @@ class Party:
         elif roll and len(shown) == len(roll.dice):
             banked = ["next-turn", "had-banked"] * self._untapped_bank
             kinds = [*banked, "right", "farkle", "roll", "again", *kinds]
-            dice = _corrected(shown, roll.dice)
+            dice = in_order_of(shown, roll.dice)
         self._table.answer(self._id, _choose(question["choices"], kinds) or "", dice)
 
     def _mend(self, state: dict[str, Any], roll: Roll | None) -> None:
@@ -199,11 +200,8 @@ class Party:
 
     def _by_hand(self, shown: Sequence[int], roll: Roll) -> None:
         """Taps a misread die, or types a roll that the camera missed altogether."""
-        if (
-            len(shown) == len(roll.dice)
-            and len(without(shown, _common(shown, roll.dice)) or ()) < 2
-        ):
-            self._table.act(self._id, FixRoll(dice=_corrected(shown, roll.dice)))
+        if len(shown) == len(roll.dice) and (Counter(shown) - Counter(roll.dice)).total() < 2:
+            self._table.act(self._id, FixRoll(dice=in_order_of(shown, roll.dice)))
         else:
             self._table.act(self._id, roll)
 
@@ -222,17 +220,6 @@ def _standing(position: Position) -> tuple[object, ...]:
         [sum(throw.dice) for throw in rolled_off],
         position.roll_off and position.roll_off.waiting,
     )
-
-
-def _common(one: Sequence[int], other: Sequence[int]) -> list[int]:
-    return list((Counter(one) & Counter(other)).elements())
-
-
-def _corrected(shown: Sequence[int], true: Sequence[int]) -> tuple[int, ...]:
-    """The shown dice in their order, with the wrong ones changed."""
-    right = positions_in(shown, _common(shown, true))
-    others = iter(without(true, _common(shown, true)) or ())
-    return tuple(die if place in right else next(others) for place, die in enumerate(shown))
 
 
 def _choose(choices: Sequence[dict[str, str]], kinds: Sequence[str]) -> str | None:

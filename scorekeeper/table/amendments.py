@@ -1,11 +1,14 @@
 """Which dice of one throw are still there at the next, and when the two are really one."""
 
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from scorekeeper.game.actions import Roll
 from scorekeeper.game.game import Game
 from scorekeeper.game.position import Position
 from scorekeeper.game.scoring import Sorted, scorer, without
+from scorekeeper.game.selection import positions_in
 from scorekeeper.game.values import ALL_DICE
 from scorekeeper.table.choices import UNSEEN_DIE, Question, showing, values_of
 from scorekeeper.vision.throws import FollowedDie, Throw
@@ -36,10 +39,11 @@ class Counted:
         seen = values_of(self.throw)
         if roll is None or len(roll) != len(seen):
             return {}
-        if sorted(roll) == sorted(seen):
-            roll = seen
-        elif sum(a != b for a, b in zip(roll, seen, strict=True)) > MOST_CORRECTED:
+        changes = (Counter(roll) - Counter(seen)).total()
+        if changes > MOST_CORRECTED:
             return {}
+        if sum(a != b for a, b in zip(roll, seen, strict=True)) > changes:
+            roll = in_order_of(seen, roll)
         return {die.id: face for die, face in zip(self.throw.dice, roll, strict=True)}
 
     def is_head_of(self, game: Game) -> bool:
@@ -55,6 +59,13 @@ class Counted:
         settled = showing(throw, tuple(counted.get(die.id, die.value) for die in throw.dice))
         pairs = zip(throw.dice, settled.dice, strict=True)
         return replace(throw, dice=tuple(new if old.id in counted else old for old, new in pairs))
+
+
+def in_order_of(seen: Sequence[int], true: Sequence[int]) -> tuple[int, ...]:
+    """The seen dice in their order, with those that are not among the true ones changed."""
+    right = positions_in(seen, true)
+    others = (Counter(true) - Counter(seen)).elements()
+    return tuple(die if place in right else next(others) for place, die in enumerate(seen))
 
 
 def left_lying(position: Position, counted: Counted | None, throw: Throw) -> Sorted:

@@ -14,6 +14,8 @@ UNCOVERED_REST_S = 0.39
 """The same for dice that a hand or cup left there, which it may yet come back for."""
 EDGE_PATIENCE_S, PATIENCE_S = 0.5, 5.0
 """How long other movement may hold up lying dice: at the edge of the picture, and within it."""
+SWEEP_PATIENCE_S = 1.2
+"""How long a hand over other dice may hold up those that were not seen to tumble."""
 TOGETHER_S = 0.8
 """A handled die that stopped this long before the first tumbling one is no part of its throw."""
 AMEND_S = 2.0
@@ -93,6 +95,11 @@ class Caller:
         if glimpse.stirring or (glimpse.stirring_at_edge and lain < EDGE_PATIENCE_S):
             self._stirred_at = self._time
         if self._time - self._stirred_at < REST_S and lain < PATIENCE_S:
+            return True
+        # What a hand still at work among the dice leaves behind, it may yet sweep up.
+        sweeping = any(sighting.hidden and sighting.die for sighting in glimpse.sightings)
+        tumbled = any(sighting.arrival is Arrival.TUMBLED for sighting in new)
+        if new and sweeping and not tumbled and lain < SWEEP_PATIENCE_S:
             return True
         uncovered = all(sighting.arrival is Arrival.HANDLED for sighting in new)
         rest = UNCOVERED_REST_S if uncovered else REST_S

@@ -22,7 +22,7 @@ class Arrival(Enum):
 
 @dataclass(frozen=True)
 class Sighting:
-    """Something like a die, lying in one place. Once it moves it is a new sighting."""
+    """Something like a die, lying in one place. Once it tumbles it is a new sighting."""
 
     key: int
     spot: Spot

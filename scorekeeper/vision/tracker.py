@@ -1,7 +1,7 @@
 """Follows each lying die from frame to frame by its own picture, and reads it a few times.
 
 A die is where it was for as long as it looks as it did, whether or not the locator finds it
-again. One that turns or moves no longer matches, and starts afresh wherever it is found next.
+again. One that tumbles no longer matches, and starts afresh wherever it is found next.
 """
 
 import itertools
@@ -33,6 +33,8 @@ SAME_PLACE = 0.45
 """Dice widths within which two finds are one die."""
 LEAST_SCORE = 0.4
 """An unclear die that the locator never once scored this high is only a suspect."""
+SLIDE_S, SLIDE_REACH, SLIDE_MATCH = 0.2, 2.0, 0.8
+"""A die that turns up this soon, within so many widths, and looking this alike, is sliding."""
 RECHECK_S = 0.5
 """How often a die is looked for when nothing near it seems to change."""
 LOST_LOOKS = 3
@@ -56,6 +58,7 @@ class _Track:
     matched_at: float
     looks: Looks = field(default_factory=Looks)
     misses: int = 0
+    missed_from: float = 0
     hidden: bool = False
     free_looks: int = 0
     """For how many looks running no hand has been on it."""
@@ -129,6 +132,7 @@ class Tracker:
             else:
                 if not track.misses:
                     self._just_moved.append(expected)
+                    track.missed_from = time
                 track.spot, track.misses = expected, track.misses + 1
 
     def update(self, frame: Frame, time: float, scene: Scene, spots: Sequence[Spot]) -> None:
@@ -166,6 +170,8 @@ class Tracker:
             else:
                 track.spot = replace(track.spot, score=max(spot.score, track.spot.score))
                 return
+        if self._slid_to(frame, time, spot):
+            return
         if scene.holds(spot) and any(t.hidden and _same_place(t.spot, spot) for t in self._tracks):
             return
         moved = any(_same_place(spot, last) for last in self._just_moved)
@@ -174,6 +180,18 @@ class Tracker:
         self._tracks.append(
             _Track(next(self._keys), spot, patch, patch, since, scene.arrival(spot, since), time)
         )
+
+    def _slid_to(self, frame: Frame, time: float, spot: Spot) -> bool:
+        """Moves a die that has just left a place nearby, if it looks the same here."""
+        for track in self._tracks:
+            left = track.misses and track.looks.sure and time - track.missed_from <= SLIDE_S
+            if left and distance(track.spot, spot) <= SLIDE_REACH * spot.size:
+                found, match = _search(frame, replace(track.spot, x=spot.x, y=spot.y), track.patch)
+                if match >= SLIDE_MATCH:
+                    track.spot, track.patch = found, _cut(frame, found, margin=0)
+                    track.matched_at, track.misses, track.hidden = time, 0, False
+                    return True
+        return False
 
     def _read(self, frame: Frame, time: float) -> None:
         due = [track for track in self._tracks if track.wants_a_look and track.since < time]

@@ -74,6 +74,12 @@ def test_05_dice_are_nudged_and_lined_up(lying):
     lying.dice.slide({die: (8 + 1.3 * die, 1.5) for die in ALL})
 
 
+def test_05_a_die_is_slid_slowly_by_something_too_thin_to_see(lying, monkeypatch):
+    monkeypatch.setattr(lying.dice, "reach", lambda *_: lying.dice.wait(1))
+    leftmost, pose = min(lying.dice.lying.items(), key=lambda die: die[1].x)
+    lying.dice.slide({leftmost: (2, pose.y)})
+
+
 def test_05_the_table_is_bumped(lying):
     for _ in range(3):
         lying.dice.bump()
