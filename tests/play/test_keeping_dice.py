@@ -154,7 +154,7 @@ def test_dice_left_lying_that_cannot_be_kept_are_asked_about(scripted):
 
 
 def test_a_corrected_die_is_kept_as_corrected(scripted):
-    scripted.throw(*ROLL, misread={1: 3})
+    scripted.throw(*ROLL, misread={1: 6})
     scripted.tap(FixRoll(dice=ROLL))
     scripted.throw(*NEXT)
     assert (scripted.turn, scripted.question) == (("Ann", 150, [2, 3, 5, 6]), None)
