@@ -177,7 +177,9 @@ class Party:
             unshown = without(roll.dice, shown) or ()
             kinds = [*(f"face-{face}" for face in unshown), "missing", *kinds]
             kinds = ["cocked", "farkle"] * self._cocked + kinds
-        elif roll and len(shown) == len(roll.dice):
+        elif roll and len(shown) > len(roll.dice):
+            kinds = ["new-roll", *kinds]
+        elif roll:
             banked = ["next-turn", "had-banked"] * self._untapped_bank
             kinds = [*banked, "right", "farkle", "roll", "again", *kinds]
             dice = in_order_of(shown, roll.dice)
@@ -188,6 +190,7 @@ class Party:
         kinds = ["not-a-roll"]
         if roll:
             kinds = ["cocked"] * self._cocked + ["missing"] * (len(shown) < len(roll.dice))
+            kinds += ["new-roll"] * (len(shown) > len(roll.dice))
             kinds += ["had-banked"] * self._untapped_bank
             kinds += ["kept-" + "".join(map(str, kept.dice)) for kept in self._truth.turn.kept[-1:]]
         offer = _choose(state["offers"], kinds)

@@ -20,6 +20,8 @@ class Choice:
     throw: Throw | None = None
     replacing: int = 0
     """Steps of the game that it takes the place of."""
+    then: Throw | None = None
+    """A throw to be judged after the moves."""
     serial: int = 0
 
     @property

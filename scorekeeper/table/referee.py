@@ -25,6 +25,7 @@ from scorekeeper.vision.throws import Throw
 
 MOST_WAITING = 20
 """Throws kept while a question is open."""
+_KEEPING_THE_OLD_ROLL = NOT_A_ROLL.kind, "new-roll"
 
 
 @dataclass(frozen=True)
@@ -118,7 +119,7 @@ class Referee:
         """Some dice of the last roll were thrown while the rest lay: a keep, or cocked dice."""
         lying = left_lying(game.position, counted, throw)
         if len(throw.dice) == 1 and not any(keep.dice == lying for keep in game.position.keeps):
-            return self._amend(game, counted, mended, inferred=True)
+            return self._amend(game, counted, mended, cocked=throw)
         ruling = self._hear(game, throw, selection)
         referee, entered = ruling.referee, ruling.game is not game
         if not entered and not referee.question:
@@ -133,21 +134,29 @@ class Referee:
             )
         return Ruling(referee._offering((cocked, *referee.offers)), ruling.game)
 
-    def _amend(self, game: Game, counted: Counted, throw: Throw, inferred: bool = False) -> Ruling:
-        """Puts the throw in place of the last roll."""
+    def _amend(
+        self, game: Game, counted: Counted, throw: Throw, cocked: Throw | None = None
+    ) -> Ruling:
+        """Puts the throw in place of the last roll. `cocked` is the part that was thrown again."""
         earlier = game.head.actions
         stands = Choice("not-a-roll", "Keep the roll as it was", earlier, counted.throw, 1)
+        reversals = [stands]
+        if cocked and Hearing(game.head, cocked).fits(len(cocked.dice)):
+            reversals.append(
+                replace(stands, kind="new-roll", label="That was a new roll", then=cocked)
+            )
         moves = (*earlier[:-1], roll_of(throw))
-        if inferred and game.position.turn.roll and not _leaves_a_roll(game, moves):
+        if cocked and game.position.turn.roll and not _leaves_a_roll(game, moves):
             text = f"One die was thrown again, which makes {faces(throw.values)}. A farkle?"
             farkle = Choice("farkle", f"{game.position.player.name} farkled", moves, replacing=1)
-            return Ruling(self._asking(Question(text, (farkle, stands), in_order(throw), 1)), game)
+            question = Question(text, (farkle, *reversals), in_order(throw), replacing=1)
+            return Ruling(self._asking(question), game)
         ruling = self._hear(game, throw, counted.selection, replacing=1)
         if ruling.referee.question or ruling.game is game:
             return ruling
         fixes = [offer for offer in ruling.referee.offers if offer.kind != stands.kind]
         referee = replace(ruling.referee, notice=f"The roll is now {faces(throw.values)}.")
-        return Ruling(referee._offering((*fixes, stands)), ruling.game)
+        return Ruling(referee._offering((*fixes, *reversals)), ruling.game)
 
     def _hear(
         self, game: Game, throw: Throw, selection: Sorted, replacing: int = 0, vouched: bool = False
@@ -185,6 +194,8 @@ class Referee:
         if choice.kind.startswith("kept-") and isinstance(choice.moves[0], KeepDice):
             selection = choice.moves[0].dice
         ruling = referee._play(game, choice.moves, choice.replacing, throw, selection)
+        if choice.then:
+            return ruling.referee._hear(ruling.game, choice.then, (), vouched=True)
         if choice.kind in ("next-turn", "had-banked") and ends_in_roll(ruling.game.head):
             only_bank = replace(NOT_A_ROLL, moves=choice.moves[:-1], replacing=1)
             return Ruling(ruling.referee._offering((only_bank,)), ruling.game)
@@ -196,7 +207,7 @@ class Referee:
         """A choice that makes a roll makes it of these dice. Otherwise they are judged afresh."""
         throw, same_count = showing(question.throw, dice), len(dice) == len(question.dice)
         roll = choice.moves[-1] if choice.moves else None
-        if isinstance(roll, Roll) and same_count and choice.kind != NOT_A_ROLL.kind:
+        if isinstance(roll, Roll) and same_count and choice.kind not in _KEEPING_THE_OLD_ROLL:
             # A roll that takes in cocked dice thrown again has those last.
             whole = choice.throw or throw
             whole = showing(whole, (*values_of(whole)[: -len(dice)], *dice))

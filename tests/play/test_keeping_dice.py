@@ -93,6 +93,14 @@ def test_14_where_the_untouched_dice_are_a_keep_a_tap_makes_it_an_amendment(scri
     assert scripted.turn == ("Ann", 0, [1, 1, 1, 4, 5, 5])
 
 
+def test_14_an_amendment_that_was_really_a_new_roll_is_one_tap_away(scripted):
+    scripted.throw(1, 1, 1, 5, 5, 3, misread={4: 3, 5: 5})
+    scripted.throw(1)
+    assert scripted.turn == ("Ann", 0, [1, 1, 1, 1, 3, 5])
+    scripted.choose("That was a new roll")
+    assert scripted.turn == ("Ann", 1100, [1])
+
+
 def test_15_a_die_leaves_the_table(scripted):
     scripted.throw(*ROLL, unseen=[5])
     assert scripted.question == "Ann has six dice to throw, but the camera saw five dice."
