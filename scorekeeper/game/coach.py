@@ -1,5 +1,6 @@
 """Reads a position against the solved turn: the odds, and what to do."""
 
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -8,10 +9,10 @@ from typing import Literal
 from scorekeeper.game.actions import Bank, PickUp
 from scorekeeper.game.errors import IllegalMove
 from scorekeeper.game.game import after
-from scorekeeper.game.odds import Solution, Stakes, long_run, rolls_of, solve
+from scorekeeper.game.odds import Solution, Stakes, farkle_cost, rolls_of, solve
 from scorekeeper.game.position import Position
 from scorekeeper.game.scoring import Keep
-from scorekeeper.game.words import dice_count, faces
+from scorekeeper.game.words import dice_count, of_a_kind
 
 
 @dataclass(frozen=True)
@@ -64,8 +65,7 @@ def advise(position: Position) -> Advice:
     if behind > 0:
         stakes = Stakes(max(behind, position.least_bank), per_point=0.0, prize=1.0)
     else:
-        costs = long_run(rules).farkle_costs if rules.three_farkles else (0.0,)
-        cost = costs[min(player.farkles_in_a_row, len(costs) - 1)]
+        cost = farkle_cost(rules, position.least_bank, player.farkles_in_a_row)
         stakes = Stakes(position.least_bank, farkle_cost=cost)
     plan = _best_plan(position, stakes)
     goal: Literal["points", "lead"] = "lead" if behind > 0 else "points"
@@ -116,7 +116,10 @@ def _bank_wins(position: Position) -> bool:
 
 
 def _sentence(keep: Keep | None, rest: str) -> str:
-    return f"Keep {faces(keep.dice)} and {rest}" if keep else rest[0].upper() + rest[1:]
+    if keep is None:
+        return rest[0].upper() + rest[1:]
+    kept = " and ".join(of_a_kind(n, face) for face, n in Counter(keep.dice).items())
+    return f"Keep {'them all' if keep.hot_dice else kept}, then {rest}"
 
 
 def _for_points(plan: Plan) -> str:

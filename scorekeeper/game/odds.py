@@ -7,9 +7,10 @@ they are worked out backwards, at every total that dice can make.
 
 import math
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import accumulate, combinations_with_replacement
+from itertools import combinations_with_replacement, cycle
 from typing import Any
 
 import numpy as np
@@ -27,8 +28,10 @@ _FREE_SIX, _FORCED_SIX = ALL_DICE - 1, ALL_DICE
 _STATES = ALL_DICE + 1
 
 _MOST_WORK = 30_000
-"""In passes over a single total. It keeps the largest solve to about a second."""
-_TOTALS_FOR_ONE_PASS = 12
+"""In passes over a single total. It keeps the largest solve under a second."""
+_MOST_WORK_REPEATED = _MOST_WORK / 10
+"""The same for the long run under a penalty, which takes about ten solves."""
+_TOTALS_FOR_ONE_PASS = 20
 """How many more totals a pass can take on for the same cost again."""
 _SETTLING_ROUNDS = 40
 """Six dice are hot in well under half of all rolls, so each round at least halves the error."""
@@ -51,13 +54,14 @@ class Stakes:
 class Rolls:
     """Every roll of some numbers of dice, grouped by the keeps worth considering."""
 
-    def __init__(self, rules: Rules, counts: range, inherited: Sorted = ()) -> None:
+    def __init__(self, rules: Rules, counts: range, inherited: Sorted) -> None:
         tallies = [_tally(rules, count, inherited) for count in counts]
         groups = [group for tally in tallies for group in tally if group]
         keeps = sorted({keep for group in groups for keep in group})
         self.points, self.states = np.array(keeps).T
-        self._members = np.array([keeps.index(keep) for group in groups for keep in group])
-        self._starts = np.array([0, *accumulate(map(len, groups[:-1]))])
+        # One column a group, filled out by repeating its keeps, which changes no maximum.
+        members = [cycle([keeps.index(keep) for keep in group]) for group in groups]
+        self._members = np.array([list(map(next, members)) for _ in max(groups, key=len)])
         self.farkle = np.array([t[()] / t.total() for t in tallies])
         self._chances = np.zeros((len(tallies), len(groups)))
         first = 0
@@ -68,13 +72,15 @@ class Rolls:
 
     def expected(self, worth: Floats) -> Floats:
         """For each number of dice, the mean of the best keep's `worth`, with a farkle as 0."""
-        return self._chances @ np.maximum.reduceat(worth[self._members], self._starts)
+        best: Floats = worth.take(self._members, axis=0).max(axis=0)
+        return self._chances @ best
 
 
 def _state(keep: Keep) -> int:
     return _FORCED_SIX if keep.must_roll else keep.dice_left - 1
 
 
+@lru_cache(maxsize=128)
 def _tally(rules: Rules, count: int, inherited: Sorted) -> Counter[tuple[tuple[int, int], ...]]:
     tally: Counter[tuple[tuple[int, int], ...]] = Counter()
     keeps = scorer(rules).keeps
@@ -89,11 +95,17 @@ def _tally(rules: Rules, count: int, inherited: Sorted) -> Counter[tuple[tuple[i
 
 @lru_cache(maxsize=8)
 def _ordinary_rolls(rules: Rules) -> Rolls:
-    return Rolls(rules, range(1, ALL_DICE + 1))
+    if rules.carry_over == "poker_pass":
+        # Pick-ups of three dice or more are slow to tally, so no later query is left to do it.
+        for size in (1, 2, 3):
+            for aside in combinations_with_replacement(FACES, size):
+                if scorer(rules).keep(aside, ALL_DICE):
+                    rolls_of(rules, ALL_DICE - size, aside)
+    return Rolls(rules, range(1, ALL_DICE + 1), ())
 
 
 @lru_cache(maxsize=128)
-def rolls_of(rules: Rules, count: int, inherited: Sorted = ()) -> Rolls:
+def rolls_of(rules: Rules, count: int, inherited: Sorted) -> Rolls:
     return Rolls(rules, range(count, count + 1), inherited)
 
 
@@ -106,29 +118,40 @@ class Solution:
         self._slopes, intercepts = self._lines()
         self._horizon = horizon = math.ceil(self._banking_from(intercepts) / unit)
         stride = int(rolls.points.min()) // unit
-        if horizon / stride + horizon / _TOTALS_FOR_ONE_PASS > _MOST_WORK:
+        self.work = horizon / stride + horizon / _TOTALS_FOR_ONE_PASS
+        if self.work > _MOST_WORK:
             raise IllegalMove("These rules deal in too many points for the odds to be worked out.")
-        self._values = np.zeros((_STATES, horizon + 1))
-        self._values[:, horizon] = self._slopes * horizon * unit + intercepts
+        totals = np.arange(horizon + 1)
+        self._values = values = np.full((_STATES, horizon + 1), -np.inf)
+        bankable = totals[totals * unit >= stakes.floor]
+        values[:_FORCED_SIX, bankable] = stakes.banked(bankable * unit)
+        values[:, horizon] = self._slopes * horizon * unit + intercepts
+        worth_of_rolling = self._rolling(rolls)
         for end in range(horizon, 0, -stride):
             start = max(0, end - stride)
-            points = np.arange(start, end) * unit
-            rolling = self._rolling(rolls, points)
-            banking = np.where(points >= stakes.floor, stakes.banked(points), -np.inf)
-            self._values[:_FORCED_SIX, start:end] = np.maximum(rolling, banking)
-            self._values[_FORCED_SIX, start:end] = rolling[-1]
+            rolling = worth_of_rolling(totals[start:end])
+            free = values[:_FORCED_SIX, start:end]
+            np.maximum(free, rolling, out=free)
+            values[_FORCED_SIX, start:end] = rolling[-1]
 
     def rolling(self, rolls: Rolls, points: int) -> float:
         """The worth of making this roll with `points` at stake, and playing on at best."""
-        return float(self._rolling(rolls, np.array([points]))[0, 0])
+        return float(self._rolling(rolls)(np.array([points // self._unit]))[0, 0])
 
-    def _rolling(self, rolls: Rolls, points: NDArray[np.int_]) -> Floats:
-        states = rolls.states[:, None]
-        reached = (rolls.points[:, None] + points) // self._unit
-        known = np.minimum(reached, self._horizon)
-        worth = self._values[states, known] + self._slopes[states] * self._unit * (reached - known)
+    def _rolling(self, rolls: Rolls) -> Callable[[NDArray[np.int_]], Floats]:
+        """The worth of these rolls, as a function of the totals at stake, counted in units."""
+        gains = rolls.points[:, None] // self._unit
+        rows = rolls.states[:, None] * (self._horizon + 1)
+        slopes = self._slopes[rolls.states, None] * self._unit
         risk: Floats = self.stakes.farkle_cost * rolls.farkle[:, None]
-        return rolls.expected(worth) - risk
+
+        def worth(totals: NDArray[np.int_]) -> Floats:
+            reached = gains + totals
+            known = np.minimum(reached, self._horizon)
+            keeps = self._values.take(rows + known) + slopes * (reached - known)
+            return rolls.expected(keeps) - risk
+
+        return worth
 
     def _lines(self) -> tuple[Floats, Floats]:
         """Each state's worth past the horizon, as slopes and intercepts in the points at stake."""
@@ -175,7 +198,7 @@ def long_run(rules: Rules) -> LongRun:
 
     def turn(farkle_cost: float) -> float:
         solution = Solution(rules, Stakes(rules.minimum_bank, farkle_cost=farkle_cost))
-        return solution.rolling(rolls_of(rules, ALL_DICE), 0)
+        return solution.rolling(rolls_of(rules, ALL_DICE, ()), 0)
 
     # A farkle costs what the next turn then falls short of the mean, and the mean is what a
     # turn makes after a bank. The secant method finds the mean at which both hold.
@@ -190,3 +213,12 @@ def long_run(rules: Rules) -> LongRun:
         step = step * error / (last_error - error) if step else error
         mean, last_error = mean + step, error
     return LongRun(mean, (first_cost, second_cost, rules.three_farkles))
+
+
+def farkle_cost(rules: Rules, floor: int, farkles_in_a_row: int) -> float:
+    """What to charge a farkle for the penalty that it brings, or brings nearer."""
+    if not rules.three_farkles:
+        return 0.0
+    quick = solve(rules, Stakes(floor)).work <= _MOST_WORK_REPEATED
+    costs = long_run(rules).farkle_costs if quick else (0.0, 0.0, rules.three_farkles)
+    return costs[min(farkles_in_a_row, len(costs) - 1)]

@@ -126,6 +126,13 @@ def test_it_is_more_careful_after_two_farkles():
     assert (fresh, wary) == ("roll", "bank")
 
 
+def test_under_rules_too_slow_for_the_long_run_the_third_farkle_is_still_charged():
+    game = new_game("bone", three_ones=100_000, three_farkles=1000)
+    fresh, wary = (advise(play(game, *turns).position).plan.worth for turns in ([], [0, 0, 0, 0]))
+    assert fresh == best_for_points(game.position).worth
+    assert fresh - 1000 < wary < fresh - 1000 * 1080 / 46656
+
+
 @pytest.mark.parametrize("game", [new_game(), new_game("bone", hot_dice="must", minimum_bank=350)])
 def test_following_the_advice_earns_what_it_predicts(game):
     random, earned = Random(7), []
