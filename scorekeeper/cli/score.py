@@ -4,6 +4,7 @@ import re
 
 import click
 
+from scorekeeper.game.errors import IllegalMove
 from scorekeeper.game.rules import DEFAULT_PRESET, PRESET_NAMES, Rules
 from scorekeeper.game.scoring import Keep, scorer
 from scorekeeper.game.values import checked_dice
@@ -30,7 +31,7 @@ def score(typed: tuple[str, ...], preset: str) -> None:
     dice = [int(word) if re.fullmatch(r"\d", word) else 0 for word in words]
     try:
         checked_dice(dice)
-    except ValueError as error:
+    except (ValueError, IllegalMove) as error:
         raise click.UsageError(str(error)) from error
     keeps = scorer(Rules.of(preset)).keeps(dice)
     if not keeps:

@@ -6,6 +6,8 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
+from scorekeeper.game.errors import IllegalMove
+
 ALL_DICE = 6
 FACES = range(1, 7)
 MAX_POINTS = 1_000_000
@@ -23,10 +25,10 @@ class Value(BaseModel):
 def checked_dice(dice: object) -> object:
     if not isinstance(dice, list | tuple):
         raise ValueError("Dice come as a list, such as [1, 5, 2].")
-    if not 1 <= len(dice) <= ALL_DICE:
-        raise ValueError(f"Farkle is played with one to six dice, not {len(dice)}.")
     if any(type(die) is not int or die not in FACES for die in dice):
         raise ValueError("Each die must be a whole number from 1 to 6.")
+    if not 1 <= len(dice) <= ALL_DICE:
+        raise IllegalMove(f"Farkle is played with one to six dice, not {len(dice)}.")
     return dice
 
 

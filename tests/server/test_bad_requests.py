@@ -20,8 +20,8 @@ ACTIONS = "/api/games/1/actions"
 @pytest.mark.parametrize(
     ("path", "body", "status", "cause"),
     [
-        ("/api/score", {"dice": [1] * 7}, 400, "six dice, not 7"),
-        ("/api/score", {"dice": []}, 400, "not 0"),
+        ("/api/score", {"dice": [1] * 7}, 422, "six dice, not 7"),
+        ("/api/score", {"dice": []}, 422, "not 0"),
         ("/api/score", {"dice": [True]}, 400, "whole number from 1 to 6"),
         ("/api/score", {"dice": [1.0]}, 400, "whole number from 1 to 6"),
         ("/api/score", {"dice": "115"}, 400, "as a list"),
@@ -48,6 +48,7 @@ ACTIONS = "/api/games/1/actions"
         (ACTIONS, {"type": "pass", "revision": "0"}, 400, "whole number"),
         (ACTIONS, {"type": "pass", "revision": 9}, 409, "moved on"),
         (ACTIONS, {"type": "roll", "dice": [1, 2]}, 422, "six dice to roll"),
+        (ACTIONS, {"type": "roll", "dice": [1] * 7}, 422, "six dice, not 7"),
         ("/api/games/1/select", {"positions": [0]}, 422, "no roll"),
         ("/api/games/1/coach", {"players": [2]}, 422, "no such player"),
         ("/api/games/1/answer", {"choice": "yes"}, 422, "no longer on offer"),
