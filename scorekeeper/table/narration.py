@@ -8,6 +8,9 @@ from scorekeeper.game.game import Step
 from scorekeeper.game.position import Position
 from scorekeeper.game.words import dice_count
 
+Moment = tuple[str, int | None, str]
+"""Its kind, its player and its text."""
+
 _STEP_NAMES = {
     "rolled_off": "{}'s roll",
     "rolled": "{}'s roll",
@@ -48,13 +51,13 @@ def moments(step: Step) -> list[dict[str, Any]]:
     return [{"kind": kind, "player": who, "text": text} for kind, who, text in _moments(step)]
 
 
-def _moments(step: Step) -> Iterator[tuple[str, int | None, str]]:
+def _moments(step: Step) -> Iterator[Moment]:
     if step.previous is None or not step.events:
         return
     before, now, last = step.previous.position, step.position, step.events[-1]
     names = [player.name for player in now.players]
-    if before.roll_off and not now.roll_off and not now.over:
-        yield "starter", now.up, f"{names[now.up]} starts."
+    if isinstance(last, events.RolledOff | events.StarterChosen):
+        yield from _roll_off_moments(now, last)
     if _brings_hot_dice(before, now, last):
         yield "hot_dice", now.up, f"Hot dice for {names[now.up]}!"
     if isinstance(last, events.TurnEnded):
@@ -75,6 +78,19 @@ def _moments(step: Step) -> Iterator[tuple[str, int | None, str]]:
     if now.winner is not None and now.winner != before.winner:
         total = now.players[now.winner].total
         yield "win", now.winner, f"{names[now.winner]} wins with {total:,}!"
+
+
+def _roll_off_moments(
+    now: Position, last: events.RolledOff | events.StarterChosen
+) -> Iterator[Moment]:
+    """The throw that ends a round of the roll-off is not on the tray, so it is told."""
+    thrown = ""
+    if isinstance(last, events.RolledOff):
+        thrown = f"{now.players[last.player].name} throws {sum(last.dice)}. "
+    if now.roll_off is None:
+        yield "starter", now.up, f"{thrown}{now.player.name} starts."
+    elif not now.roll_off.throws:
+        yield "tie", None, f"{thrown}Those level at the top throw again."
 
 
 def _brings_hot_dice(before: Position, now: Position, last: events.Event) -> bool:

@@ -8,6 +8,7 @@ from scorekeeper.game.actions import Bank, Move, Total
 from scorekeeper.game.chart import describe
 from scorekeeper.game.errors import IllegalMove
 from scorekeeper.game.events import Kept
+from scorekeeper.game.fold import fold
 from scorekeeper.game.game import resolve
 from scorekeeper.game.position import Position
 from scorekeeper.game.scoring import Keep
@@ -42,7 +43,7 @@ def game_view(saved: SavedGame, selection: Selection | None) -> Json:
         "turn": _turn(position),
         "selection": selection and _selection(selection),
         "at_stake": at_stake,
-        "bank": {"points": at_stake, "refusal": preview(position, selection, Bank())["refusal"]},
+        "bank": {"points": at_stake, "refusal": _bank_refusal(position, selection)},
         "needs": _needs(position, at_stake),
         "carry_over": _carry_over(position),
         "last_roll": position.last_roll and asdict(position.last_roll),
@@ -77,7 +78,7 @@ def _choices(choices: Iterable[Choice]) -> list[Json]:
 
 def preview(position: Position, selection: Selection | None, move: Move) -> Json:
     """What a move would come to."""
-    nothing = dict.fromkeys(("refusal", "query", "points", "explanation"))
+    nothing = dict.fromkeys(("refusal", "query", "points", "explanation", "bank_refusal"))
     try:
         happened = resolve(position, *with_selection(selection, move))
     except IllegalMove as refusal:
@@ -87,8 +88,20 @@ def preview(position: Position, selection: Selection | None, move: Move) -> Json
         return nothing | {"query": query}
     for event in happened:
         if isinstance(event, Kept):
-            return nothing | {"points": event.points, "explanation": event.explanation}
+            return nothing | {
+                "points": event.points,
+                "explanation": event.explanation,
+                "bank_refusal": _bank_refusal(fold(position, happened), None),
+            }
     return nothing
+
+
+def _bank_refusal(position: Position, selection: Selection | None) -> str | None:
+    try:
+        resolve(position, *with_selection(selection, Bank()))
+    except IllegalMove as refusal:
+        return str(refusal)
+    return None
 
 
 def scored(keep: Keep | Kept) -> Json:

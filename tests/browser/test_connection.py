@@ -37,10 +37,21 @@ def test_a_tap_whose_answer_was_lost_counts_once(game, page, client):
         route.abort()
 
     page.route("**/actions", lose_the_answer, times=1)
+    tap(page, "Turn total")
     with page.expect_response("**/actions") as retry:
-        tap(page, "Farkle")
+        page.keyboard.type("650\n")
     assert (retry.value.status, game.state["revision"]) == (409, 1)
-    game.shows_turn("Ben")
+    game.shows("#toast", "Check the score")
+    game.shows_totals(650, 0)
+    expect(page.locator("#total")).to_be_empty()
+
+
+def test_a_total_typed_on_two_screens_does_not_pass_to_the_next_player(game, page):
+    tap(page, "Turn total")
+    page.keyboard.type("650")
+    game.shows("#bank", "Bank 650")
+    game.score(650).shows_turn("Ben")
+    expect(page.locator("#total")).to_be_empty()
 
 
 def test_waking_catches_up_without_waiting_for_any_timer(game, page):

@@ -99,6 +99,9 @@ def test_a_bank_that_is_not_allowed_says_why(new_game, page):
     game.shows("#toast", "needs 500")
     tap(page, "Pass")
     game.shows_turn("Ben")
+    tap(page, "Dice kept")
+    game.faces(1, 5)
+    game.shows("#bank-reason", "Ben needs 500 to get on the board, and has 150.")
 
 
 def test_quick_taps_wait_their_turn_on_a_slow_network(game, page):

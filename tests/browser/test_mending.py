@@ -46,6 +46,13 @@ def test_an_earlier_turn_is_corrected_and_marked(game, page):
     game.shows_turn("Ben")
 
 
+def test_a_recent_turn_is_corrected_from_the_score_pad(game, page):
+    game.score(300, 400).shows_totals(300, 400)
+    page.locator("#recent button").last.tap()
+    page.keyboard.type("450\n")
+    game.shows_totals(300, 450)
+
+
 def test_a_correction_across_the_target_asks_how_to_go_on(game, page):
     game.score(300, 400).shows_totals(300, 400)
     correct(page, 0, "10000")

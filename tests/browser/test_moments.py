@@ -13,11 +13,17 @@ def test_farkle_hot_dice_a_poker_pass_and_the_win_are_moments(new_game, page):
     game.act("roll", dice=[2, 2, 3, 4, 6, 6]).shows("#moment", "Farkle!")
     game.act("roll", dice=[1, 2, 3, 4, 5, 6]).shows("#moment", "Hot dice!")
     game.act("roll", dice=[4, 4, 4, 2, 3, 6]).act("bank").shows("#moment", "Poker Pass?")
+    game.shows("#caption", "Throw 6 dice, or pick up 3")
     tap(page, "Pick up 3 dice")
     game.faces(4, 2, 3)
     game.shows("#bank", "Bank 1,000")
     game.act("end")
     expect(page.locator("#moment .die").first).to_be_attached()
+
+
+def test_two_farkles_are_a_warning_only_where_a_third_costs(new_game, page):
+    new_game(rules="zilch").score(0, 0, 0).open().shows("#totals", "two farkles in a row")
+    new_game(rules="play-in").score(0, 0, 0).open().shows("#totals", "Annnot on the board")
 
 
 def test_calls_are_spoken_only_when_asked_for(game, page):
@@ -33,11 +39,13 @@ def test_the_coach_advises_only_the_players_who_want_it(new_game, page):
     expect(page.locator("#coach")).to_be_hidden()
     tap(game.menu("Coach"), "Ann")
     tap(dialog(page), "Close")
+    game.shows("#coach", "Keep a 1, then roll five dice")
     game.shows("#coach", "Farkle risk 7.7%")
     game.shows("#coach", "Roll on 370")
     assert_accessible(page)
     tap(page, "Keep those")
     game.shows("#stake", "100")
+    expect(page.locator("#coach button")).to_be_hidden()
     game.bank()
     game.shows_turn("Ben")
     expect(page.locator("#coach")).to_be_hidden()

@@ -74,9 +74,11 @@ def test_house_rules_are_changed_and_saved_under_a_name(page, client):
 def test_a_roll_off_is_typed_and_a_tie_throws_again(new_game, page):
     game = new_game(starter="roll_off").open()
     game.shows("#headline", "Ann rolls off")
-    game.faces(3, 4, 6, 1, 1, 2, 5, 5)
+    game.faces(3, 4, 6, 1)
+    game.shows("#caption", "Ben throws 7. Those level at the top throw again.")
+    game.faces(1, 2, 5, 5)
     game.shows_turn("Ben")
-    game.shows("#caption", "Ben starts")
+    game.shows("#caption", "Ben throws 10. Ben starts.")
 
 
 def test_a_roll_off_can_be_cut_short(new_game, page):

@@ -25,7 +25,10 @@ const startDemo = reporting(async () => {
 
 export const demoButton = (label) => button(label, startDemo, { "data-once": "" });
 
-const throwDice = () => inTurn(() => post("/api/camera/demo/throw"));
+function throwDice() {
+  setMode("camera"); // the picture is the demo
+  inTurn(() => post("/api/camera/demo/throw"));
+}
 
 export const throwButton = () =>
   button([icon("moving"), "Throw"], throwDice, { class: "primary throw", "data-once": "" });

@@ -3,19 +3,21 @@
 import { get } from "../api.js";
 import { button, byId, el, fill, icon } from "../dom.js";
 import { number, percent } from "../format.js";
-import { gameApi } from "./live.js";
+import { gameApi, state } from "./live.js";
 import { inTurn, select } from "./taps.js";
 
 let advisedAt = null;
 
 function figures(coach) {
-  const worth = coach.goal === "lead" ? percent : (points) => number(Math.round(points));
+  const forTheLead = coach.goal === "lead";
+  const worth = forTheLead
+    ? (chance) => `${percent(chance)} to lead`
+    : (points) => number(Math.round(points));
   return [
     ["Farkle risk", coach.farkle_chance, percent],
     ["Bank", coach.bank, worth],
     [coach.pick_up === null ? "Roll on" : "Six dice", coach.roll, worth],
     ["Pick up", coach.pick_up, worth],
-    ["Chance to lead", coach.lead_chance, percent],
   ]
     .filter(([, value]) => value !== null)
     .map(([label, value, format]) => el("li", {}, `${label} `, el("b", {}, format(value))));
@@ -25,14 +27,20 @@ function advice({ coach, revision }) {
   const takeKeep = () => inTurn(() => select({ positions: coach.positions, revision }));
   return [
     el("div", {}, el("p", {}, coach.text), el("ul", {}, figures(coach))),
-    coach.positions && button("Keep those", takeKeep),
+    coach.keep && button("Keep those", takeKeep, { "data-keep": coach.keep }),
   ];
 }
 
-export async function drawCoach(state) {
+function hideNeedlessButton() {
+  const offered = byId("coach").querySelector("button");
+  if (offered) offered.hidden = offered.dataset.keep === String(state.selection?.dice);
+}
+
+export async function drawCoach() {
   const wanted = state.phase === "playing" && state.players[state.current].coach;
   const revision = wanted ? state.revision : null;
   byId("coach").hidden = !wanted || Boolean(state.question);
+  hideNeedlessButton();
   if (revision === advisedAt) return;
   advisedAt = revision;
   if (!wanted) return;
@@ -41,5 +49,6 @@ export async function drawCoach(state) {
   const content = await get(`${gameApi}/odds`).then(advice, (error) => el("p", {}, error.message));
   if (revision !== advisedAt) return;
   fill(byId("coach"), icon("bulb"), content);
+  hideNeedlessButton();
   byId("coach").setAttribute("aria-busy", false);
 }

@@ -6,7 +6,7 @@ import { byId, el, paint } from "../dom.js";
 import { diceCount, number, pointsIn, requirePoints } from "../format.js";
 import { setTypedDice, setTypedTotal, typedDice, typedTotal } from "./draft.js";
 import { state } from "./live.js";
-import { act, check, inTurn } from "./taps.js";
+import { act, check, inTurn, tapsWaiting } from "./taps.js";
 import { diceDue } from "./tray.js";
 
 const HABIT = "entry";
@@ -79,7 +79,8 @@ async function enterTotal(text) {
     }
     await act({ ...action, revision });
   } catch (error) {
-    if (!typedTotal()) editTotal(text);
+    // Once the game has moved on, these points could go to the wrong player.
+    if (!typedTotal() && error.status !== 409) editTotal(text);
     throw error;
   }
 }
@@ -106,6 +107,11 @@ export function editTotal(text) {
   drawEntry();
 }
 
+/** Points typed for a turn that ends on another screen must not pass to the next player. */
+export function dropStaleTotal(now, previous) {
+  if (now.current !== previous.current && !tapsWaiting()) setTypedTotal("");
+}
+
 export function erase() {
   if (mode() === "total") editTotal(typedTotal().slice(0, -1));
   else editingDice(() => setTypedDice(typedDice().slice(0, -1)))();
@@ -129,7 +135,7 @@ function bank() {
 }
 
 /** What Bank would take now, counting what is typed, and why it may not. */
-function bankOffer(action, { points, refusal }) {
+function bankOffer(action, { points, refusal, bank_refusal }) {
   if (state.phase !== "playing") return { points: 0, refusal: "The game has not started." };
   if (!action && !state.at_stake && mode() in FIRST_STEP) {
     return { points: 0, refusal: FIRST_STEP[mode()] };
@@ -137,7 +143,7 @@ function bankOffer(action, { points, refusal }) {
   if (!action) return state.bank;
   if (action.type === "roll") return { ...state.bank, refusal: UNFINISHED_ROLL };
   if (action.type === "total") return { points: action.points, refusal };
-  return { points: state.turn.points + (points ?? 0), refusal };
+  return { points: state.turn.points + (points ?? 0), refusal: refusal ?? bank_refusal };
 }
 
 function drawDicePad(explanation) {
@@ -152,8 +158,11 @@ function drawDicePad(explanation) {
   byId("enter").textContent = kept ? "Keep" : "Enter";
   byId("enter").disabled = !typed.length;
   const next = state.turn.roll ? "To roll on, tap" : "Tap";
-  const ask = kept ? "Tap the dice that were kept." : `${next} the ${diceCount(slots())} thrown.`;
-  byId("entry-hint").textContent = (kept && explanation) || ask;
+  const ask = kept
+    ? "Tap the dice kept from one roll."
+    : `${next} the ${diceCount(slots())} thrown.`;
+  byId("entry-hint").textContent =
+    kept && explanation ? `Keeping ${explanation}. To roll on, tap Keep.` : ask;
 }
 
 export function drawEntry() {

@@ -5,7 +5,7 @@ import { byId } from "../dom.js";
 import { ignoreDoubleTaps } from "../double-tap.js";
 import { drawCamera, wireCamera } from "./camera.js";
 import { drawCoach } from "./coach.js";
-import { drawEntry, wireEntry } from "./entry.js";
+import { drawEntry, dropStaleTotal, wireEntry } from "./entry.js";
 import { fixLastRoll } from "./fix.js";
 import { wireKeyboard } from "./keyboard.js";
 import { follow, gameApi, state } from "./live.js";
@@ -13,7 +13,7 @@ import { openMenu, openRules } from "./menu.js";
 import { markMoments } from "./moments.js";
 import { pickStarter } from "./players.js";
 import { drawPrompts, fixQuestionDie } from "./prompts.js";
-import { openScorecard } from "./scorecard.js";
+import { openCorrection, openScorecard } from "./scorecard.js";
 import { drawScores } from "./scores.js";
 import { keepTrayInView } from "./squeeze.js";
 import { inTurn, select, tapTo } from "./taps.js";
@@ -62,12 +62,13 @@ byId("rematch").onclick = () => inTurn(async () => goToGame((await post(`${gameA
 
 follow((state, previous) => {
   drawTray(state, (kind, place) => DIE_TAPS[kind](place));
-  drawScores(state);
+  drawScores(state, openCorrection);
   drawPrompts(state, pickStarter);
   drawControls(state);
+  dropStaleTotal(state, previous);
   drawEntry();
   drawCamera(state);
-  drawCoach(state);
+  drawCoach();
   markMoments(state, previous);
   followRematch(state, previous);
 });

@@ -19,7 +19,7 @@ async function correct(action) {
   }
 }
 
-function openCorrection(turn, name, round) {
+export function openCorrection(turn, name, round) {
   const earlier = turn.corrected ? ` Before it was corrected: ${number(turn.was)}.` : "";
   const dialog = openDialog(`${name}, round ${round}`, (close) => [
     el("p", {}, `This turn scored ${number(turn.points)}.${earlier} No other turn will change.`),

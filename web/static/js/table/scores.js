@@ -10,9 +10,10 @@ const ABSENT = { sitting_out: "sitting out", left: "left" };
 const cellWord = ({ outcome, points }) =>
   points === 0 ? { farkle: "Farkle", pass: "Pass", bank: "0" }[outcome] : number(points);
 
-function note(player, lastTurn) {
+function note({ rules, phase }, player, lastTurn) {
   if (player.status !== "playing") return ABSENT[player.status];
-  if (player.farkles_in_a_row === 2) return "two farkles in a row";
+  if (phase === "over") return "";
+  if (rules.values.three_farkles && player.farkles_in_a_row === 2) return "two farkles in a row";
   if (!player.on_board) return "not on the board yet";
   return lastTurn ? `last turn: ${cellWord(lastTurn)}` : "";
 }
@@ -28,7 +29,7 @@ function standing(state, index) {
     name: player.name,
     total: player.total,
     away: player.status !== "playing",
-    note: note(player, turns.pop()),
+    note: note(state, player, turns.pop()),
     mark: (index === state.winner && "crown") || (index === state.current && "play"),
     share: Math.min(1, Math.max(0, player.total / finishLine(state))),
   };
@@ -80,7 +81,7 @@ export function roundsTable({ players, order }, rounds, onCell) {
   );
 }
 
-export function drawScores(state) {
+export function drawScores(state, onCell) {
   const count = state.players.length;
   const few = count <= FEW_PLAYERS;
   const pad = byId("pad");
@@ -89,5 +90,9 @@ export function drawScores(state) {
   const standings = state.order.map((index) => standing(state, index));
   paint(byId("totals"), standings, (rows) => rows.map(standingRow));
   const newestFirst = few ? [...state.scorecard.rounds].reverse() : [];
-  paint(byId("recent"), [standings, newestFirst], () => few && roundsTable(state, newestFirst));
+  paint(
+    byId("recent"),
+    [standings, newestFirst],
+    () => few && roundsTable(state, newestFirst, onCell),
+  );
 }

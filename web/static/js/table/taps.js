@@ -5,6 +5,9 @@ import { toast } from "../dom.js";
 import { accept, connect, gameApi, setOffline, state } from "./live.js";
 
 const RETRY_MS = 400;
+// The first try may have arrived, with only its answer lost.
+const MAYBE_COUNTED =
+  "The game moved on while the Wi-Fi was away. Check the score before tapping again.";
 
 const waiting = [];
 
@@ -23,18 +26,21 @@ async function drain() {
   }
 }
 
+export const tapsWaiting = () => waiting.length > 0;
+
 export function inTurn(task) {
   if (waiting.push(task) === 1) drain();
 }
 
 /** Posts until the server answers. A change names its revision, so a repeat cannot count twice. */
 async function deliver(route, body) {
-  for (;;) {
+  for (let retry = false; ; retry = true) {
     try {
       const answer = await post(`${gameApi}/${route}`, body);
       setOffline(false);
       return answer;
     } catch (error) {
+      if (retry && error.status === 409) error.message = MAYBE_COUNTED;
       if (error.status !== 0) throw error;
       setOffline(true);
       await new Promise((resolve) => setTimeout(resolve, RETRY_MS));

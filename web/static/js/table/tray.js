@@ -74,6 +74,11 @@ function stageDie(shown, place, kind, onDie) {
   return button(content, () => onDie(kind, place), attributes);
 }
 
+function otherWay({ carry_over, bank }) {
+  if (carry_over) return `, or pick up ${carry_over.dice_to_roll}`;
+  return bank.refusal ? "" : ", or bank";
+}
+
 function caption(state, kind) {
   const { selection, turn } = state;
   if (kind === "question" || kind === "over") return [];
@@ -87,7 +92,7 @@ function caption(state, kind) {
   }
   const happened = state.moments.map((moment) => moment.text).join(" ");
   const news = state.redo ? `Took back ${state.redo}.` : happened;
-  const next = `Throw ${diceCount(diceDue(state))}${turn?.points && !state.bank.refusal ? ", or bank" : ""}`;
+  const next = `Throw ${diceCount(diceDue(state))}${otherWay(state)}`;
   return kind === "farkle" ? [news, next] : [next, news];
 }
 
@@ -95,7 +100,7 @@ function aside(state) {
   if (state.phase === "roll_off") {
     return state.roll_off.throws.map((each) => [state.players[each.player].name, each.dice]);
   }
-  if (state.carry_over) return [["Left to pick up", state.carry_over.dice]];
+  if (state.carry_over) return [["Left aside", state.carry_over.dice]];
   if (state.phase === "over") return state.last_roll ? [["Last roll", state.last_roll.dice]] : [];
   if (!state.turn.set_aside.length) return [];
   return [["Set aside", state.turn.set_aside, state.turn.points]];
