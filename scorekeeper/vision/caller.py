@@ -104,7 +104,7 @@ class Caller:
         uncovered = all(sighting.arrival is Arrival.HANDLED for sighting in new)
         rest = UNCOVERED_REST_S if uncovered else REST_S
         return any(
-            self._time - sighting.since < rest
+            sighting.unread or self._time - sighting.since < rest
             for sighting in fresh
             if sighting.die or sighting.spot.score >= LIKELY_DIE
         )

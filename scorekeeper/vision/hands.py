@@ -9,6 +9,8 @@ from scorekeeper.vision.motion import Picture, Shift, carried
 
 THICKNESS = 1.7
 """Dice widths. A thing that is this thick somewhere is no die, nor a row of them."""
+LEAST_HAND = 7
+"""Dice areas. Less may be a few dice in flight, with their black shadows."""
 FOREIGN_LEVELS, FOREIGN_SHARE = 9, 0.10
 """A pixel is not the table if it is off by this many levels plus this share of its brightness."""
 TINT_LEVELS, TINT_SHARE = 7, 0.10
@@ -79,7 +81,8 @@ class HandFinder:
             if outlined:
                 self.outlined |= blob
         for blob in _thick_blobs(tinted & self.looming, dice, die_size):
-            self.solid |= blob
+            if cv2.countNonZero(blob) >= LEAST_HAND * die_size**2:
+                self.solid |= blob
 
         clear: Picture = cv2.bitwise_not(cv2.dilate(self.looming, _NEIGHBOURS))
         cv2.accumulateWeighted(now, self._table, min(1, DRIFT * seconds), clear & ~self.foreign)

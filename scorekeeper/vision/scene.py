@@ -90,10 +90,12 @@ class Scene:
         self._solid_at[(solid | self._solid) > 0] = self._time
         self._looming_at[(looming | self._looming) > 0] = self._time
         self._solid, self._looming = solid, looming
-        self._outlined, self._foreign = (
-            _doubled(self._hands.outlined),
-            _doubled(self._hands.foreign),
-        )
+        self._outlined = _doubled(self._hands.outlined)
+        # A smooth die of the table's own shade shows little change of detail as it arrives.
+        foreign = _doubled(self._hands.foreign)
+        arrived = foreign & ~cv2.dilate(self._foreign | looming, np.ones((5, 5), np.uint8))
+        self._changed_at[arrived > 0] = self._time
+        self._foreign = foreign
 
     def changed_box(self, inside: Picture) -> tuple[float, ...] | None:
         """Left, top, right and bottom of what has lately come into the mask."""

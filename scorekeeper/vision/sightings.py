@@ -37,6 +37,8 @@ class Sighting:
     """A hand is in the way."""
     in_hand: bool = False
     """It lies in a palm, or a hand has yet to let go of it."""
+    unread: bool = False
+    """It has only just been found."""
 
 
 @dataclass(frozen=True)

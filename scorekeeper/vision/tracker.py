@@ -56,7 +56,11 @@ class _Track:
     since: float
     arrival: Arrival
     matched_at: float
+    patterned: bool
+    """The table looked like this before anything rolled over the place."""
     looks: Looks = field(default_factory=Looks)
+    followed: bool = False
+    """It has been seen in the same place twice. Reading a die in flight would be wasted."""
     misses: int = 0
     missed_from: float = 0
     hidden: bool = False
@@ -82,11 +86,13 @@ class _Track:
 
     def sighting(self) -> Sighting:
         die, suspect = self.looks.die(self.spot), self.looks.suspect
-        if die and self.spot.score < LEAST_SCORE and not any(look.sure for look in self.looks.dice):
-            die, suspect = None, True
-        return Sighting(
-            self.key, self.spot, self.since, self.arrival, die, suspect, self.hidden, self.in_hand
-        )
+        if not any(look.sure for look in self.looks.dice):
+            if self.patterned:
+                die, suspect = None, False
+            elif die and self.spot.score < LEAST_SCORE:
+                die, suspect = None, True
+        state = suspect, self.hidden, self.in_hand, not self.looks.count
+        return Sighting(self.key, self.spot, self.since, self.arrival, die, *state)
 
 
 class Tracker:
@@ -115,7 +121,12 @@ class Tracker:
         self._just_moved = []
         for track in self._tracks:
             quiet = shift is None and not (track.settling or scene.changed_near(track.spot))
-            if quiet and not track.misses and time - track.matched_at < RECHECK_S:
+            if (
+                quiet
+                and track.followed
+                and not track.misses
+                and time - track.matched_at < RECHECK_S
+            ):
                 continue
             expected = _shifted(track.spot, shift)
             # Dice stand above the table, so a moving camera displaces them a little more.
@@ -128,6 +139,7 @@ class Tracker:
                 lying = steady >= SETTLING_MATCH and distance(found, expected) <= slack
                 track.last_patch = patch
             if lying:
+                track.followed = True
                 track.spot, track.matched_at, track.misses = found, time, 0
             else:
                 if not track.misses:
@@ -150,7 +162,7 @@ class Tracker:
         for track in self._tracks:
             if not track.let_go:
                 track.free_looks = 0 if scene.holds(track.spot) else track.free_looks + 1
-        self._read(frame, time)
+        self._read(frame)
 
     def _drop_doubles(self) -> None:
         """A die found afresh while a finger half hid it is the old one, once that shows again."""
@@ -177,8 +189,10 @@ class Tracker:
         moved = any(_same_place(spot, last) for last in self._just_moved)
         since = time if moved else scene.still_since(spot)
         patch = _cut(frame, spot, margin=0)
+        arrival = scene.arrival(spot, since)
+        patterned = arrival is not Arrival.FOUND and not scene.is_new(spot)
         self._tracks.append(
-            _Track(next(self._keys), spot, patch, patch, since, scene.arrival(spot, since), time)
+            _Track(next(self._keys), spot, patch, patch, since, arrival, time, patterned)
         )
 
     def _slid_to(self, frame: Frame, time: float, spot: Spot) -> bool:
@@ -193,8 +207,8 @@ class Tracker:
                     return True
         return False
 
-    def _read(self, frame: Frame, time: float) -> None:
-        due = [track for track in self._tracks if track.wants_a_look and track.since < time]
+    def _read(self, frame: Frame) -> None:
+        due = [track for track in self._tracks if track.wants_a_look and track.followed]
         if not due:
             return
         reading = self._reader.examine(frame, [track.spot for track in due])
