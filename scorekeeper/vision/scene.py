@@ -93,8 +93,8 @@ class Scene:
         self._outlined = _doubled(self._hands.outlined)
         # A smooth die of the table's own shade shows little change of detail as it arrives.
         foreign = _doubled(self._hands.foreign)
-        arrived = foreign & ~cv2.dilate(self._foreign | looming, np.ones((5, 5), np.uint8))
-        self._changed_at[arrived > 0] = self._time
+        known = cv2.dilate(self._foreign | looming, np.ones((5, 5), np.uint8))
+        self._changed_at[foreign > known] = self._time
         self._foreign = foreign
 
     def changed_box(self, inside: Picture) -> tuple[float, ...] | None:

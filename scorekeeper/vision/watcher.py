@@ -83,6 +83,7 @@ class Watcher:
     def _begin(self, frame: Frame, thumbnail: Thumbnail, time: float) -> Sight:
         self.reset()
         self._shape: tuple[int, ...] = frame.shape
+        self._guessed_size = USUAL_DIE * max(frame.shape)
         self._inside: Picture = np.zeros(thumbnail.colour.shape[:2], np.uint8)
         corners = np.round(self._area * self._inside.shape[::-1]).astype(np.int32)
         cv2.fillPoly(self._inside, [corners], (255,))
@@ -93,9 +94,10 @@ class Watcher:
         self._looked_at = time
         spots = [spot for spot in spots if self._in_area(spot)]
         likely = [spot for spot in spots if spot.score >= LIKELY_DIE] + self._tracker.dice_spots
-        size = self.die_size or statistics.median(
-            [spot.size for spot in likely] or [USUAL_DIE * max(frame.shape)]
-        )
+        if likely:
+            # The best find, since the pips of large dice are often found as small ones.
+            self._guessed_size = max(likely, key=lambda spot: spot.score).size
+        size = self.die_size or self._guessed_size
         scene.find_hands(likely, size)
         spots = [
             spot
