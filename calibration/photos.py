@@ -22,7 +22,7 @@ from scorekeeper.vision.photos import PhotoError, open_photo
 from scorekeeper.vision.reader import Reader
 from scorekeeper.vision.reading import Frame, Reading
 
-# `--check` fails below what the shipped models reach, less a photo for other processors' rounding.
+# `--check` fails below what the shipped models reach, less a little for other processors' rounding.
 LEAST_RIGHT = 0.98
 LEAST_SURE = 0.90
 MOST_SURE_BUT_WRONG = 1
@@ -82,9 +82,15 @@ def _accuracy_row(name: str, results: Sequence[Result]) -> str:
     )
 
 
-def _sure_counts(results: Sequence[Result], thresholds: Thresholds) -> str:
-    sure = [result for result in results if weigh(result.finds, thresholds).sure]
-    return f"{len(sure)} sure, {sum(not result.right for result in sure)} of them wrong"
+def _outcome(results: Sequence[Result], thresholds: Thresholds, counting_pips: bool) -> str:
+    right = sure = sure_but_wrong = 0
+    for result in results:
+        finds = [find if counting_pips else replace(find, pips=None) for find in result.finds]
+        reading = weigh(finds, thresholds)
+        right += reading.values == result.label.values
+        sure += reading.sure
+        sure_but_wrong += reading.sure and reading.values != result.label.values
+    return f"{right} photos right, {sure} sure, {sure_but_wrong} sure but wrong"
 
 
 def report(results: Sequence[Result], thresholds: Thresholds) -> list[str]:
@@ -97,15 +103,11 @@ def report(results: Sequence[Result], thresholds: Thresholds) -> list[str]:
 
     dice = [die for result in results for die in pick_dice(result.finds)]
     agreed, uncounted = sum(die.agreed for die in dice), sum(die.pips is None for die in dice)
-    strict, lax = thresholds.sure_face_alone, thresholds.sure_face_agreed
     lines += [
         f"Pip count: agrees on {agreed} dice, differs on {len(dice) - agreed - uncounted}, "
         f"gives no count on {uncounted}",
-        f"  with it:                  {_sure_counts(results, thresholds)}",
-        "  without, at the high bar: "
-        + _sure_counts(results, replace(thresholds, sure_face_agreed=strict)),
-        "  without, at the low bar:  "
-        + _sure_counts(results, replace(thresholds, sure_face_alone=lax)),
+        f"  with it:    {_outcome(results, thresholds, counting_pips=True)}",
+        f"  without it: {_outcome(results, thresholds, counting_pips=False)}",
         "",
     ]
 

@@ -21,8 +21,11 @@ from scorekeeper.vision.photos import open_photo
 from scorekeeper.vision.reader import Reader
 from scorekeeper.vision.reading import Frame
 
-SILENT_MISTAKE = 25
-"""A wrong reading marked sure costs as much as this many needless questions."""
+SILENT_MISTAKE = 2.5
+"""What a wrong reading marked sure costs, in needless questions.
+
+At a table it is more like 25, but these pictures are misread over ten times as often as a table's.
+"""
 
 _CHOICES = {
     "sure_face_agreed": (0.5, 0.6, 0.7, 0.8, 0.9, 0.95),
@@ -64,7 +67,7 @@ def outcomes(cases: Sequence[Case], thresholds: Thresholds) -> tuple[int, int]:
 
 
 def fit(cases: Sequence[Case]) -> Thresholds:
-    def cost(thresholds: Thresholds) -> int:
+    def cost(thresholds: Thresholds) -> float:
         unsure, wrong = outcomes(cases, thresholds)
         return unsure + SILENT_MISTAKE * wrong
 
@@ -77,7 +80,7 @@ def fit(cases: Sequence[Case]) -> Thresholds:
 @click.command(context_settings={"show_default": True})
 @click.argument("folder", type=click.Path(path_type=Path))
 @click.option("--source", "sources", multiple=True, default=HELD_OUT, help="A held-out subfolder.")
-@click.option("--scenes", default=4000, type=click.IntRange(min=0), help="Renders to choose from.")
+@click.option("--scenes", default=1500, type=click.IntRange(min=0), help="Renders to choose from.")
 @click.option("--models", default=MODELS_DIR, type=click.Path(exists=True, path_type=Path))
 def main(folder: Path, sources: tuple[str, ...], scenes: int, models: Path) -> None:
     """Fit thresholds.json on the sources in FOLDER that the models were not trained on."""

@@ -12,7 +12,7 @@ HELD_OUT = ("damiantab", "rune-cup")
 Face = Annotated[int, Field(ge=1, le=6)]
 
 
-class Box(BaseModel):
+class Box(BaseModel, allow_inf_nan=False):
     value: Face
     x: float
     y: float
@@ -45,8 +45,8 @@ def read_labels(folder: Path) -> list[Label]:
             label = Label.model_validate_json(line)
         except ValidationError as error:
             fault = error.errors()[0]
-            field = ".".join(map(str, fault["loc"]))
-            raise click.ClickException(f"{path}, line {number}: {field} {fault['msg']}") from error
+            cause = f"{'.'.join(map(str, fault['loc']))} {fault['msg']}".strip()
+            raise click.ClickException(f"{path}, line {number}: {cause}") from error
         label.file, label.values = folder / label.file, sorted(label.values)
         if not label.file.is_file():
             raise click.ClickException(f"{path}, line {number}: there is no file {label.file}")

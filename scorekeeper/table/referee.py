@@ -125,7 +125,8 @@ class Referee:
         if not entered and not referee.question:
             return ruling
         moves = (*game.head.actions[:-1], roll_of(mended))
-        label = f"That was a cocked die: the roll is {faces(mended.values)}"
+        which = "That was a cocked die" if len(throw.dice) == 1 else "Those were cocked dice"
+        label = f"{which}: the roll is {faces(mended.values)}"
         cocked = Choice("cocked", label, moves, mended, replacing=1 + entered)
         if question := referee.question:
             choices = (*question.choices, replace(cocked, serial=referee.serial))

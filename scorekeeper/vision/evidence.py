@@ -4,6 +4,7 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import combinations
 from math import hypot
 from pathlib import Path
 from statistics import median
@@ -17,6 +18,8 @@ _SIZE_RATIO = 1.9
 """Dice on one table are within this factor of their middle size, unless plainly dice."""
 _PLAINLY = 0.85
 _FAINT_PEAK = 0.35
+_SMALLEST_SURE = 20
+"""Pixels. The classifier has seen no smaller die, and specks of that size can pass for a 1."""
 _IN_FRAME = 0.3
 """A die whose centre is nearer to the frame's edge than this share of its size is cut off."""
 
@@ -58,8 +61,10 @@ class Find:
 
     @cached_property
     def weight(self) -> float:
-        """How much this looks like a die to both networks, from 0 to 1."""
-        return float(self.verdict.presence**0.7 * min(self.spot.score / 0.7, 1) ** 0.45)
+        """How much this looks like a die to both networks and the pip count, from 0 to 1."""
+        # Many things show one or two round spots, but few show three or more alike.
+        doubt = 0.3 if self.agreed and (self.pips or 0) >= 3 else 0.7
+        return float(self.verdict.presence**doubt * min(self.spot.score / 0.7, 1) ** 0.45)
 
 
 def overlap(one: Spot, other: Spot) -> bool:
@@ -81,7 +86,8 @@ def pick_dice(finds: Sequence[Find]) -> list[Find]:
     dice: list[Find] = []
     # One face of a die can pass for a die itself, so among plain dice the larger goes first.
     for find in sorted(finds, key=lambda f: (min(f.weight, _PLAINLY), f.spot.size), reverse=True):
-        if find.weight > _DIE and not any(overlap(find.spot, die.spot) for die in dice):
+        free = find.weight > _DIE and not any(overlap(find.spot, die.spot) for die in dice)
+        if free and not _is_a_heap(find, finds):
             dice.append(find)
     return [die for die in dice if die.weight > _PLAINLY or _fits(die.spot, dice)]
 
@@ -109,6 +115,19 @@ def weigh(finds: Sequence[Find], thresholds: Thresholds) -> Reading:
     )
 
 
+def _is_a_heap(find: Find, finds: Sequence[Find]) -> bool:
+    """Dice packed in a block can pass for one large die, but less well than for themselves."""
+    parts = [
+        part
+        for part in finds
+        if part.weight > _PLAINLY
+        and part.spot.score > find.spot.score
+        and part.spot.size < 0.6 * find.spot.size
+        and overlap(part.spot, find.spot)
+    ]
+    return any(not overlap(one.spot, other.spot) for one, other in combinations(parts, 2))
+
+
 def _fits(spot: Spot, dice: Sequence[Find]) -> bool:
     return 1 / _SIZE_RATIO < spot.size / typical_size(dice) < _SIZE_RATIO
 
@@ -119,5 +138,6 @@ def _sure(find: Find, dice: Sequence[Find], thresholds: Thresholds) -> bool:
         max(find.verdict.faces) >= needed
         and find.weight >= thresholds.sure_weight
         and find.margin > _IN_FRAME
+        and find.spot.size >= _SMALLEST_SURE
         and _fits(find.spot, dice)
     )

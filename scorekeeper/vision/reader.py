@@ -26,7 +26,7 @@ _CLOSER_SIDES = 640, 1280
 """Tried in turn while no die has been found."""
 _LARGEST_SIDE = 1600
 _CLEAR_WEIGHT = 0.8
-_WORTH_COUNTING = 0.3
+_WORTH_COUNTING = 0.1
 
 
 class Reader:
@@ -78,7 +78,7 @@ class Reader:
         ]
 
     def _at_side(self, frame: Frame, side: int) -> list[Spot]:
-        return self._locator.find(frame, min(side / max(frame.shape), 2))
+        return self._locator.find(frame, min(side / max(frame.shape), 1))
 
     def _add(self, frame: Frame, finds: list[Find], spots: Sequence[Spot]) -> list[Find]:
         finds = list(finds)

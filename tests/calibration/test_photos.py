@@ -44,6 +44,7 @@ def test_a_misread_fails_the_check_and_is_put_on_the_sheet(folder):
         (line([7]), "line 1: values.0"),
         (line(ROLL) + "\n{", "line 2"),
         (line([1], "gone.png"), "there is no file"),
+        ('{"file": "felt/a.png", "values": [1], "boxes": [{"value": 1, "x": NaN}]}', "finite"),
         ("", "lists no pictures"),
     ],
 )

@@ -35,6 +35,16 @@ def test_a_strong_peak_that_the_classifier_turns_down_spoils_sureness():
     assert weigh([find(100), find(300, presence=0.001, score=0.3)], THRESHOLDS).sure
 
 
+def test_many_counted_pips_vouch_for_a_die_but_one_does_not():
+    assert weigh([find(100, 6, presence=0.2, pips=6)], THRESHOLDS).values == [6]
+    assert weigh([find(100, 1, presence=0.2, pips=1)], THRESHOLDS).values == []
+
+
+def test_a_block_of_dice_is_not_one_large_die():
+    block = find(125, 4, size=110, score=0.6)
+    assert weigh([block, find(100, 1), find(150, 2)], THRESHOLDS).values == [1, 2]
+
+
 def test_a_weak_die_is_shown_but_unsure():
     reading = weigh([find(100), find(300, 2, presence=0.6)], THRESHOLDS)
     assert [(die.value, die.sure) for die in reading.dice] == [(5, True), (2, False)]
