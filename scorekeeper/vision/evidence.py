@@ -18,8 +18,8 @@ _SIZE_RATIO = 1.9
 """Dice on one table are within this factor of their middle size, unless plainly dice."""
 _PLAINLY = 0.85
 _FAINT_PEAK = 0.35
-_SMALLEST_SURE = 20
-"""Pixels. The classifier has seen no smaller die, and specks of that size can pass for a 1."""
+_SMALLEST_SURE = 24
+"""Pixels. The classifier has seen few smaller dice, and a speck of that size can pass for a 1."""
 _IN_FRAME = 0.3
 """A die whose centre is nearer to the frame's edge than this share of its size is cut off."""
 

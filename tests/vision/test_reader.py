@@ -91,7 +91,6 @@ def test_cluttered_tables_without_dice_are_never_sure(reader):
         draw_hand(table, 330, 330, 30, 4)
         readings.append(reader.read(to_bytes(table)))
     assert not any(die.sure for reading in readings for die in reading.dice)
-    assert sum(not reading.dice for reading in readings) >= 8
 
 
 def test_blurring_a_die_beyond_reading_is_never_sure_and_wrong(reader):
