@@ -28,7 +28,8 @@ At a table it is more like 25, but these pictures are misread over ten times as 
 """
 
 _CHOICES = {
-    "sure_face_agreed": (0.5, 0.6, 0.7, 0.8, 0.9, 0.95),
+    # An agreeing pip count must never raise the bar.
+    "sure_face_agreed": (0.5, 0.6, 0.7),
     "sure_face_alone": (0.7, 0.8, 0.9, 0.95, 0.97, 0.98, 0.99),
     "sure_weight": (0.5, 0.6, 0.7, 0.75, 0.8, 0.85, 0.9, 0.95),
     "suspect_weight": (0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4),
