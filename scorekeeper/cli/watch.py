@@ -56,8 +56,12 @@ def _as_json(throw: Throw) -> str:
 
 
 def _in_words(throw: Throw) -> str:
-    notes = ["", "(unsure)"][not throw.sure], ["", "(replaces the line above)"][throw.amends]
-    return " ".join([f"{throw.time:7.2f} s ", *map(str, throw.values), *filter(None, notes)])
+    words = [f"{throw.time:7.2f} s ", *map(str, throw.values)]
+    if not throw.sure:
+        words.append("(unsure)")
+    if throw.amends:
+        words.append("(replaces the line above)")
+    return " ".join(words)
 
 
 def _demo_shots() -> "Shots":

@@ -4,7 +4,7 @@ import itertools
 import math
 from dataclasses import dataclass, replace
 
-from scorekeeper.vision.reading import Die
+from scorekeeper.vision.reading import Die, distance
 from scorekeeper.vision.sightings import LIKELY_DIE, Arrival, Glimpse, Sighting
 from scorekeeper.vision.throws import Activity, FollowedDie, Sight, Throw
 
@@ -267,7 +267,7 @@ def _named(die: Die, die_id: int) -> FollowedDie:
 
 def _apart(die: Die, sighting: Sighting) -> float:
     """The distance between them, in dice widths."""
-    return math.hypot(die.x - sighting.spot.x, die.y - sighting.spot.y) / die.size
+    return distance(die, sighting.spot) / die.size
 
 
 def _alike(die: Die, sighting: Sighting) -> bool:

@@ -5,12 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
-from math import hypot
 from pathlib import Path
 from statistics import median
 
 from scorekeeper.vision.classifier import Verdict
-from scorekeeper.vision.reading import Die, Reading, Spot
+from scorekeeper.vision.reading import Die, Reading, Spot, distance
 
 _DIE = 0.5
 """A find with more `weight` than this is a die."""
@@ -71,7 +70,7 @@ def overlap(one: Spot, other: Spot) -> bool:
     """Whether two spots are too close to be two dice. A die swallows the finds inside it."""
     small, large = sorted((one.size, other.size))
     reach = 0.5 if small < 0.75 * large else 0.42
-    return hypot(one.x - other.x, one.y - other.y) < reach * large
+    return distance(one, other) < reach * large
 
 
 def ruled_out(spot: Spot, finds: Sequence[Find]) -> bool:

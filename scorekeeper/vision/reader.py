@@ -53,13 +53,14 @@ class Reader:
         """All the evidence in a frame, before any threshold is applied."""
         if die_size is not None:
             return self._add(frame, [], self.locate(frame, die_size))
-        finds = self._add(frame, [], self._survey(frame))
+        finds = self._add(frame, [], _distinct(self._survey(frame)))
         searched = _SURVEY_SIDES[0]
         for side in _CLOSER_SIDES:
             if any(die.weight > _CLEAR_WEIGHT for die in pick_dice(finds)):
                 break
             if searched < max(frame.shape):
-                finds, searched = self._add(frame, finds, self._at_side(frame, side)), side
+                finds = self._add(frame, finds, _distinct(self._at_side(frame, side)))
+                searched = side
         if dice := pick_dice(finds):
             size = typical_size(dice)
             if size * searched / max(frame.shape) < 0.85 * _BEST_SIZE:
@@ -82,7 +83,7 @@ class Reader:
 
     def _add(self, frame: Frame, finds: list[Find], spots: Sequence[Spot]) -> list[Find]:
         finds = list(finds)
-        for spot in _distinct(spots):
+        for spot in spots:
             if not ruled_out(spot, finds):
                 finds.append(self._find(frame, spot))
         return finds

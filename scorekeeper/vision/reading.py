@@ -1,5 +1,6 @@
 """What the reader says about one frame. Positions and sizes are in that frame's pixels."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -36,6 +37,10 @@ class Die:
     @property
     def confidence(self) -> float:
         return max(self.faces)
+
+
+def distance(one: Spot | Die, other: Spot | Die) -> float:
+    return math.hypot(one.x - other.x, one.y - other.y)
 
 
 @dataclass(frozen=True)

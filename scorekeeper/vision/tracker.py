@@ -15,7 +15,7 @@ import numpy as np
 
 from scorekeeper.vision.fusion import Looks
 from scorekeeper.vision.motion import LOG_LEVELS, Picture, Shift
-from scorekeeper.vision.reading import Die, Frame, Reading, Spot
+from scorekeeper.vision.reading import Die, Frame, Reading, Spot, distance
 from scorekeeper.vision.scene import Scene
 from scorekeeper.vision.sightings import LIKELY_DIE, Arrival, Sighting
 
@@ -216,10 +216,6 @@ class Tracker:
             die = next((die for die in reading.dice if _same_place(die, track.spot)), None)
             suspect = any(_same_place(spot, track.spot) for spot in reading.suspects)
             track.looks = track.looks.plus(die, suspect)
-
-
-def distance(one: Spot | Die, other: Spot | Die) -> float:
-    return math.hypot(one.x - other.x, one.y - other.y)
 
 
 def _same_place(one: Spot | Die, other: Spot | Die) -> bool:
