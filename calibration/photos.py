@@ -16,10 +16,10 @@ from tqdm import tqdm
 
 from models.training.labels import Label, read_labels
 from scorekeeper.resources import MODELS_DIR
-from scorekeeper.vision.evidence import Find, Thresholds, pick_dice, weigh
 from scorekeeper.vision.marking import mark
 from scorekeeper.vision.photos import PhotoError, open_photo
 from scorekeeper.vision.reader import Reader
+from scorekeeper.vision.reader.evidence import Find, Thresholds, pick_dice, weigh
 from scorekeeper.vision.reading import Frame, Reading
 
 # `--check` fails below what the shipped models reach, less a little for other processors' rounding.

@@ -15,10 +15,10 @@ from models.training.examples import render
 from models.training.labels import HELD_OUT, Label, read_labels
 from scorekeeper.resources import MODELS_DIR
 from scorekeeper.simulation.optics import photograph
-from scorekeeper.vision.crops import resized
-from scorekeeper.vision.evidence import Find, Thresholds, weigh
 from scorekeeper.vision.photos import open_photo
 from scorekeeper.vision.reader import Reader
+from scorekeeper.vision.reader.crops import resized
+from scorekeeper.vision.reader.evidence import Find, Thresholds, weigh
 from scorekeeper.vision.reading import Frame
 
 SILENT_MISTAKE = 2.5

@@ -14,8 +14,8 @@ from models.training.fitting import Network, fit
 from models.training.labels import HELD_OUT, read_labels
 from models.training.networks import ClassifierNetwork, LocatorNetwork
 from models.training.samples import Sampler, batches, classifier_samples, locator_samples
-from scorekeeper.vision.locator import Locator
 from scorekeeper.vision.photos import PhotoError
+from scorekeeper.vision.reader.locator import Locator
 
 _FOLDER = click.Path(file_okay=False, path_type=Path)
 _COUNT = click.IntRange(min=1)

@@ -13,9 +13,9 @@ from tqdm import tqdm
 from models.training.labels import Label
 from scorekeeper.simulation.paint import log_uniform
 from scorekeeper.simulation.scene import Scene, random_scene
-from scorekeeper.vision.crops import crop, resized
-from scorekeeper.vision.locator import Locator
 from scorekeeper.vision.photos import open_photo
+from scorekeeper.vision.reader.crops import crop, resized
+from scorekeeper.vision.reader.locator import Locator
 from scorekeeper.vision.reading import Frame, Spot
 
 Array = NDArray[Any]

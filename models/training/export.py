@@ -13,7 +13,7 @@ from models.training.examples import Array
 from models.training.fitting import Network
 from models.training.networks import LocatorNetwork
 from models.training.samples import Sample
-from scorekeeper.vision.crops import CROP_PIXELS
+from scorekeeper.vision.reader.crops import CROP_PIXELS
 
 _RANGE_BATCHES = 12
 

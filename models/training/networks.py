@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from scorekeeper.vision.crops import CROP_PIXELS
+from scorekeeper.vision.reader.crops import CROP_PIXELS
 
 
 def _conv(inputs: int, outputs: int, stride: int = 1, size: int = 3, spread: int = 1) -> nn.Module:

@@ -8,8 +8,8 @@ from numpy.random import Generator
 
 from models.training.examples import SCENE_PIXELS, Array, Example, decoded
 from scorekeeper.simulation.paint import log_uniform
-from scorekeeper.vision.crops import CROP_PIXELS, crop, resized
-from scorekeeper.vision.locator import STRIDE, TYPICAL_SIZE
+from scorekeeper.vision.reader.crops import CROP_PIXELS, crop, resized
+from scorekeeper.vision.reader.locator import STRIDE, TYPICAL_SIZE
 from scorekeeper.vision.reading import Frame, Spot
 
 Sample = tuple[Array, ...]

@@ -3,7 +3,7 @@ import pytest
 
 from models.training.examples import Example, render
 from models.training.samples import batches, classifier_samples, locator_samples
-from scorekeeper.vision.locator import STRIDE, TYPICAL_SIZE
+from scorekeeper.vision.reader.locator import STRIDE, TYPICAL_SIZE
 
 
 def test_the_same_seed_gives_the_same_batch():

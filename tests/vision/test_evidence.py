@@ -1,7 +1,7 @@
 import numpy as np
 
-from scorekeeper.vision.classifier import Verdict
-from scorekeeper.vision.evidence import Find, Thresholds, weigh
+from scorekeeper.vision.reader.classifier import Verdict
+from scorekeeper.vision.reader.evidence import Find, Thresholds, weigh
 from scorekeeper.vision.reading import Spot
 
 THRESHOLDS = Thresholds(

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from scorekeeper.vision.crops import crop
+from scorekeeper.vision.reader.crops import crop
 from scorekeeper.vision.reading import Frame, Spot
 
 _PIXELS = 72

@@ -8,7 +8,7 @@ from itertools import combinations
 from pathlib import Path
 from statistics import median
 
-from scorekeeper.vision.classifier import Verdict
+from scorekeeper.vision.reader.classifier import Verdict
 from scorekeeper.vision.reading import Die, Reading, Spot, distance
 
 _DIE = 0.5

@@ -5,9 +5,9 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from scorekeeper.vision.crops import resized
+from scorekeeper.vision.reader.crops import resized
+from scorekeeper.vision.reader.runtime import open_model
 from scorekeeper.vision.reading import Frame, Spot
-from scorekeeper.vision.runtime import open_model
 
 STRIDE = 4
 """Pixels for each cell of the network's heat map."""

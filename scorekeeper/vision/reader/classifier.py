@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from scorekeeper.vision.crops import crop
+from scorekeeper.vision.reader.crops import crop
+from scorekeeper.vision.reader.runtime import open_model
 from scorekeeper.vision.reading import Frame, Spot
-from scorekeeper.vision.runtime import open_model
 
 _OFF_CENTRE = 0.1
 """A box that is out by more than this share of its size is cut again before it is believed."""

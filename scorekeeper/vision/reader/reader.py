@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from scorekeeper.vision.classifier import Classifier
-from scorekeeper.vision.crops import resized
-from scorekeeper.vision.evidence import (
+from scorekeeper.vision.reader.classifier import Classifier
+from scorekeeper.vision.reader.crops import resized
+from scorekeeper.vision.reader.evidence import (
     Find,
     Thresholds,
     overlap,
@@ -14,8 +14,8 @@ from scorekeeper.vision.evidence import (
     typical_size,
     weigh,
 )
-from scorekeeper.vision.locator import Locator
-from scorekeeper.vision.pips import count_pips
+from scorekeeper.vision.reader.locator import Locator
+from scorekeeper.vision.reader.pips import count_pips
 from scorekeeper.vision.reading import Frame, Reading, Spot
 
 _BEST_SIZE = 17

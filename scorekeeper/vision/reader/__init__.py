@@ -1,0 +1,5 @@
+"""One picture to dice."""
+
+from scorekeeper.vision.reader.reader import Reader
+
+__all__ = ["Reader"]
