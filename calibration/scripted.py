@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from scorekeeper.simulation.tabletop import DICE, Point
-from scorekeeper.vision.caller import Caller
 from scorekeeper.vision.reading import Die, Spot
-from scorekeeper.vision.sightings import Arrival, Glimpse, Sighting
 from scorekeeper.vision.throws import Throw
+from scorekeeper.vision.watcher.caller import Caller
+from scorekeeper.vision.watcher.sightings import Arrival, Glimpse, Sighting
 
 LOOK_S = 0.2
 PAUSE_S = 1.2

@@ -6,7 +6,7 @@ import pytest
 from scorekeeper.game.actions import Roll, Undo
 from scorekeeper.game.errors import IllegalMove
 from scorekeeper.table.referee import MOST_WAITING
-from scorekeeper.vision.sightings import Arrival
+from scorekeeper.vision.watcher.sightings import Arrival
 
 TRIPLE = 4, 4, 4, 2, 3, 6
 OTHER = 1, 2, 2, 3, 4, 6

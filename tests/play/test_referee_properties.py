@@ -12,7 +12,7 @@ from scorekeeper.game.errors import IllegalMove
 from scorekeeper.game.game import Game
 from scorekeeper.game.rules import Rules
 from scorekeeper.table.referee import Referee, Ruling
-from scorekeeper.vision.sightings import Arrival
+from scorekeeper.vision.watcher.sightings import Arrival
 
 
 def some_faces(rng, count):

@@ -13,9 +13,9 @@ from scorekeeper.simulation.demo import DemoCamera
 from scorekeeper.simulation.stage import Stage
 from scorekeeper.simulation.surfaces import wood
 from scorekeeper.simulation.tabletop import Tabletop
-from scorekeeper.vision.fusion import Looks
 from scorekeeper.vision.reading import Die, Spot
 from scorekeeper.vision.watcher import Watcher
+from scorekeeper.vision.watcher.fusion import Looks
 from tests.cameras import write_video
 from tests.play.conftest import shipped_reader
 

@@ -8,8 +8,9 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from scorekeeper.vision.hands import HandFinder
-from scorekeeper.vision.motion import (
+from scorekeeper.vision.reading import Spot
+from scorekeeper.vision.watcher.hands import HandFinder
+from scorekeeper.vision.watcher.motion import (
     Picture,
     Shift,
     Thumbnail,
@@ -17,8 +18,7 @@ from scorekeeper.vision.motion import (
     carried,
     changed_pixels,
 )
-from scorekeeper.vision.reading import Spot
-from scorekeeper.vision.sightings import Arrival
+from scorekeeper.vision.watcher.sightings import Arrival
 
 FREE_FLIGHT_S = 0.2
 """A die tumbled if no hand was near its place for this long before it stopped."""

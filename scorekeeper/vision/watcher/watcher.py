@@ -9,14 +9,14 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from scorekeeper.vision.caller import Caller
 from scorekeeper.vision.cameras.source import Shot
-from scorekeeper.vision.motion import Picture, Thumbnail
 from scorekeeper.vision.reading import Frame, Spot
-from scorekeeper.vision.scene import Scene
-from scorekeeper.vision.sightings import LIKELY_DIE, Glimpse
 from scorekeeper.vision.throws import Activity, Sight, Throw
-from scorekeeper.vision.tracker import DiceReader, Tracker
+from scorekeeper.vision.watcher.caller import Caller
+from scorekeeper.vision.watcher.motion import Picture, Thumbnail
+from scorekeeper.vision.watcher.scene import Scene
+from scorekeeper.vision.watcher.sightings import LIKELY_DIE, Glimpse
+from scorekeeper.vision.watcher.tracker import DiceReader, Tracker
 
 IDLE_LOOK_S = 1.5
 """How often a still table is looked at, to keep up with the light."""

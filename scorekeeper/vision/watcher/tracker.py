@@ -13,11 +13,11 @@ from typing import Protocol
 import cv2
 import numpy as np
 
-from scorekeeper.vision.fusion import Looks
-from scorekeeper.vision.motion import LOG_LEVELS, Picture, Shift
 from scorekeeper.vision.reading import Die, Frame, Reading, Spot, distance
-from scorekeeper.vision.scene import Scene
-from scorekeeper.vision.sightings import LIKELY_DIE, Arrival, Sighting
+from scorekeeper.vision.watcher.fusion import Looks
+from scorekeeper.vision.watcher.motion import LOG_LEVELS, Picture, Shift
+from scorekeeper.vision.watcher.scene import Scene
+from scorekeeper.vision.watcher.sightings import LIKELY_DIE, Arrival, Sighting
 
 PATCH = 20
 """Pixels across the picture kept of each die."""

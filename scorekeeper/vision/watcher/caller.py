@@ -5,8 +5,8 @@ import math
 from dataclasses import dataclass, replace
 
 from scorekeeper.vision.reading import Die, distance
-from scorekeeper.vision.sightings import LIKELY_DIE, Arrival, Glimpse, Sighting
 from scorekeeper.vision.throws import Activity, FollowedDie, Sight, Throw
+from scorekeeper.vision.watcher.sightings import LIKELY_DIE, Arrival, Glimpse, Sighting
 
 REST_S = 0.24
 """Every new die must lie this long. Shorter mistakes a pause for rest; longer feels slow."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 
-from scorekeeper.vision.motion import Picture, Shift, carried
+from scorekeeper.vision.watcher.motion import Picture, Shift, carried
 
 THICKNESS = 1.7
 """Dice widths. A thing that is this thick somewhere is no die, nor a row of them."""
