@@ -16,8 +16,8 @@ from scorekeeper.game.selection import Selection, positions_in, with_selection
 from scorekeeper.game.totals import dice_can_make
 from scorekeeper.store.games import SavedGame
 from scorekeeper.table import narration, scorecard
-from scorekeeper.table.choices import Choice
 from scorekeeper.table.referee import Referee
+from scorekeeper.table.referee.choices import Choice
 
 ROUNDS_SENT = 12
 """A state carries only the latest rounds, so that a long game costs no more than a short one."""

@@ -9,8 +9,8 @@ from scorekeeper.game.game import Game
 from scorekeeper.game.scoring import Sorted
 from scorekeeper.game.values import ALL_DICE
 from scorekeeper.game.words import faces
-from scorekeeper.table.amendments import Counted, joined, left_lying, mends_question
-from scorekeeper.table.choices import (
+from scorekeeper.table.referee.amendments import Counted, joined, left_lying, mends_question
+from scorekeeper.table.referee.choices import (
     UNSEEN_DIE,
     Choice,
     Question,
@@ -20,7 +20,7 @@ from scorekeeper.table.choices import (
     showing,
     values_of,
 )
-from scorekeeper.table.verdicts import NOT_A_ROLL, Hearing, Moves, ends_in_roll
+from scorekeeper.table.referee.verdicts import NOT_A_ROLL, Hearing, Moves, ends_in_roll
 from scorekeeper.vision.throws import Throw
 
 MOST_WAITING = 20

@@ -9,7 +9,14 @@ from scorekeeper.game.position import Position
 from scorekeeper.game.scoring import Keep, Sorted
 from scorekeeper.game.values import ALL_DICE, FACES
 from scorekeeper.game.words import dice_count, faces
-from scorekeeper.table.choices import UNSEEN_DIE, Choice, Verdict, roll_of, showing, values_of
+from scorekeeper.table.referee.choices import (
+    UNSEEN_DIE,
+    Choice,
+    Verdict,
+    roll_of,
+    showing,
+    values_of,
+)
 from scorekeeper.vision.throws import Throw
 
 MOST_SWEPT = 3

@@ -10,7 +10,7 @@ from scorekeeper.game.position import Position
 from scorekeeper.game.scoring import Sorted, scorer, without
 from scorekeeper.game.selection import positions_in
 from scorekeeper.game.values import ALL_DICE
-from scorekeeper.table.choices import UNSEEN_DIE, Question, showing, values_of
+from scorekeeper.table.referee.choices import UNSEEN_DIE, Question, showing, values_of
 from scorekeeper.vision.throws import FollowedDie, Throw
 
 MOST_CORRECTED = 2
