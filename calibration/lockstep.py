@@ -5,7 +5,7 @@ from contextlib import suppress
 from queue import Empty, SimpleQueue
 from threading import Event
 
-from scorekeeper.table.camera_loop import CameraLoop
+from scorekeeper.table.camera.loop import CameraLoop
 from scorekeeper.vision.cameras.source import CameraError, Shot, Shots
 
 _PATIENCE_S = 60

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 import click
 
 from scorekeeper.resources import MODELS_DIR
-from scorekeeper.table.camera_thread import CameraThread
+from scorekeeper.table.camera.thread import CameraThread
 from scorekeeper.table.table import Table
 from scorekeeper.vision.profile import NewerProfileError, ProfileFile
 
 if TYPE_CHECKING:
-    from scorekeeper.table.camera import Camera
+    from scorekeeper.table.camera.controls import Camera
 
 
 def build_camera(table: Table, source_text: str | None, data_dir: Path) -> CameraThread:
@@ -27,7 +27,7 @@ def build_camera(table: Table, source_text: str | None, data_dir: Path) -> Camer
         import cv2
 
         from scorekeeper.cli.demo_source import SimulatedTable
-        from scorekeeper.table.camera import Camera
+        from scorekeeper.table.camera.controls import Camera
         from scorekeeper.vision.reader import Reader
 
         cv2.setNumThreads(1)  # Its pool spins between our small jobs, for no gain.

@@ -13,7 +13,7 @@ from scorekeeper.server.guesses import Guesses
 from scorekeeper.table.table import Table
 
 if TYPE_CHECKING:
-    from scorekeeper.table.camera_thread import CameraThread
+    from scorekeeper.table.camera.thread import CameraThread
 
 # Some Windows PCs call scripts text/plain, and browsers then refuse to run them as modules.
 mimetypes.add_type("text/javascript", ".js")

@@ -6,11 +6,8 @@ from flask import Blueprint, Response, abort, render_template, request
 from pydantic import BaseModel, Field, StrictBool
 
 from scorekeeper.server.context import body
-from scorekeeper.table.camera_thread import (
-    CameraRefusalError,
-    CameraThread,
-    CameraUnavailableError,
-)
+from scorekeeper.table.camera.errors import CameraRefusalError, CameraUnavailableError
+from scorekeeper.table.camera.thread import CameraThread
 
 MAX_PHOTO_BYTES = 30_000_000
 

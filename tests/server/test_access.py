@@ -7,7 +7,7 @@ from scorekeeper.server import create_app
 from scorekeeper.server.addresses import local_name
 from scorekeeper.server.guesses import GUESSES_A_DEVICE, GUESSES_IN_ALL, WINDOW_SECONDS, Guesses
 from scorekeeper.store.store import Store
-from scorekeeper.table.camera_thread import CameraThread
+from scorekeeper.table.camera.thread import CameraThread
 from scorekeeper.table.table import Table
 from tests.server.asking import act, start
 

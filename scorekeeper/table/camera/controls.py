@@ -9,8 +9,8 @@ from typing import IO, Any, Protocol
 import cv2
 import numpy as np
 
-from scorekeeper.table.camera_loop import DEMO, TEST_DICE, CameraLoop
-from scorekeeper.table.camera_thread import CameraRefusalError
+from scorekeeper.table.camera.errors import CameraRefusalError
+from scorekeeper.table.camera.loop import DEMO, TEST_DICE, CameraLoop
 from scorekeeper.table.table import Table
 from scorekeeper.vision.cameras.attached import AttachedCamera, attached_cameras
 from scorekeeper.vision.cameras.find import find_source

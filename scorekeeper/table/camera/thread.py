@@ -5,24 +5,17 @@ from collections.abc import Callable
 from threading import Event, Thread
 from typing import TYPE_CHECKING
 
+from scorekeeper.table.camera.errors import CameraUnavailableError
 from scorekeeper.table.table import Table
 
 if TYPE_CHECKING:
-    from scorekeeper.table.camera import Camera
+    from scorekeeper.table.camera.controls import Camera
 
 log = logging.getLogger(__name__)
 
 _STARTING = "The camera is starting."
 _LOAD_WAIT_S = 8.0
 _STOP_WAIT_S = 0.5
-
-
-class CameraUnavailableError(Exception):
-    """The reader is still loading, or failed to."""
-
-
-class CameraRefusalError(Exception):
-    """A request that the camera cannot meet, with the reason."""
 
 
 class CameraThread:
