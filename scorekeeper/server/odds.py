@@ -4,7 +4,7 @@ import threading
 
 from flask import Blueprint
 
-from scorekeeper.game.coach import advise, best_for_points
+from scorekeeper.game.odds.coach import advise, best_for_points
 from scorekeeper.game.selection import positions_in
 from scorekeeper.server.access import Role, open_to
 from scorekeeper.server.context import table

@@ -4,10 +4,10 @@ from random import Random
 import pytest
 
 from scorekeeper.game.actions import Bank, KeepDice, PickUp, Roll, SetAside
-from scorekeeper.game.coach import advise, best_for_points
 from scorekeeper.game.errors import IllegalMove
 from scorekeeper.game.game import after
 from scorekeeper.game.odds import long_run
+from scorekeeper.game.odds.coach import advise, best_for_points
 from scorekeeper.game.rules import Rules
 from tests.game import plain
 from tests.game.playing import dice, new_game, play, roll

@@ -9,7 +9,7 @@ from typing import Literal
 from scorekeeper.game.actions import Bank, PickUp
 from scorekeeper.game.errors import IllegalMove
 from scorekeeper.game.game import after
-from scorekeeper.game.odds import Solution, Stakes, farkle_cost, rolls_of, solve
+from scorekeeper.game.odds.turn import Solution, Stakes, farkle_cost, rolls_of, solve
 from scorekeeper.game.position import Position
 from scorekeeper.game.scoring import Keep
 from scorekeeper.game.words import dice_count, of_a_kind
