@@ -22,7 +22,7 @@ from typing import Any
 
 import click
 
-from calibration.server_process import PATIENCE_SECONDS, Client, running
+from calibration.rigs.server_process import PATIENCE_SECONDS, Client, running
 
 ROOT = Path(__file__).resolve().parent.parent
 PIP = ("-m", "pip", "--quiet", "--disable-pip-version-check")

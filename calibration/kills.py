@@ -15,7 +15,7 @@ from random import Random
 import click
 from tqdm import trange
 
-from calibration.server_process import Server, running
+from calibration.rigs.server_process import Server, running
 from scorekeeper.game.actions import Action, Bank, Pass, Redo, Roll, Undo
 from scorekeeper.game.errors import IllegalMove
 from scorekeeper.game.game import Game

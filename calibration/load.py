@@ -17,7 +17,7 @@ from random import Random
 import click
 
 from calibration.kills import random_action
-from calibration.server_process import Server, running
+from calibration.rigs.server_process import Server, running
 from scorekeeper.game.actions import End
 from scorekeeper.game.game import Game
 from scorekeeper.game.rules import Rules

@@ -21,8 +21,8 @@ import click
 import numpy as np
 from tqdm import tqdm
 
-from calibration.lockstep import Lockstep
-from calibration.server_process import HOST, Client
+from calibration.rigs.lockstep import Lockstep
+from calibration.rigs.server_process import HOST, Client
 from scorekeeper.cli.wiring import build_camera
 from scorekeeper.server import create_app
 from scorekeeper.server.hosting import hosting, listen

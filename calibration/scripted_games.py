@@ -5,8 +5,8 @@ from collections import Counter
 import click
 from tqdm import tqdm
 
-from calibration.players import Keeping, Party, temporary_table
-from calibration.scripted import ScriptedTable
+from calibration.rigs.players import Keeping, Party, temporary_table
+from calibration.rigs.scripted import ScriptedTable
 from scorekeeper.game.actions import Bank
 from scorekeeper.game.rules import Rules
 from scorekeeper.simulation.tabletop import DICE

@@ -12,8 +12,8 @@ from pathlib import Path
 import click
 from playwright.sync_api import Page
 
-from calibration.server_process import Server, running
-from calibration.tablet import chromium, open_tablet
+from calibration.rigs.server_process import Server, running
+from calibration.rigs.tablet import chromium, open_tablet
 
 PLAYERS = [f"Player {seat}" for seat in range(1, 9)]
 TAP_TARGET_MS = 100

@@ -10,7 +10,7 @@ import click
 import cv2
 import numpy as np
 
-from calibration.players import Keeping, Party, temporary_table
+from calibration.rigs.players import Keeping, Party, temporary_table
 from scorekeeper.game.rules import Rules
 from scorekeeper.resources import MODELS_DIR
 from scorekeeper.simulation.stage import Stage, Surface

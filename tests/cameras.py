@@ -10,7 +10,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import cv2
 import numpy as np
 
-from calibration.lockstep import Lockstep
+from calibration.rigs.lockstep import Lockstep
 from scorekeeper.cli.wiring import build_camera
 from scorekeeper.simulation.stage import Stage
 from scorekeeper.simulation.tabletop import Tabletop

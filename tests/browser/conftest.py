@@ -4,7 +4,7 @@ from functools import partial
 import pytest
 from playwright.sync_api import expect
 
-from calibration.tablet import PATIENCE_MS, chromium, find_chromium, open_tablet
+from calibration.rigs.tablet import PATIENCE_MS, chromium, find_chromium, open_tablet
 from tests.browser.playing import Playing
 from tests.serving import serving
 

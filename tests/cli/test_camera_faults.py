@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from calibration.server_process import running, serve_command
+from calibration.rigs.server_process import running, serve_command
 from tests.cameras import PATIENCE_S, eventually
 
 

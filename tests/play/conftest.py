@@ -2,7 +2,7 @@ from functools import cache
 
 import pytest
 
-from calibration.scripted import ScriptedTable
+from calibration.rigs.scripted import ScriptedTable
 from calibration.video_games import FilmedTable
 from scorekeeper.resources import MODELS_DIR
 from scorekeeper.vision.reader import Reader

@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from calibration.scripted import ScriptedTable
+from calibration.rigs.scripted import ScriptedTable
 from calibration.scripted_games import HOUSES
 from scorekeeper.game.actions import Bank, FixRoll, Pass, PickUp, Redo, Roll, Undo
 from scorekeeper.game.errors import IllegalMove

@@ -2,7 +2,7 @@
 
 import pytest
 
-from calibration.players import Keeping, Party
+from calibration.rigs.players import Keeping, Party
 from calibration.scripted_games import ClumsyParty
 from scorekeeper.game.rules import Rules
 

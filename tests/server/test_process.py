@@ -7,7 +7,7 @@ from contextlib import ExitStack
 import pytest
 
 from calibration.kills import survive
-from calibration.server_process import PATIENCE_SECONDS, running, serve_command
+from calibration.rigs.server_process import PATIENCE_SECONDS, running, serve_command
 
 resource = pytest.importorskip("resource", reason="needs Unix signals and limits")
 

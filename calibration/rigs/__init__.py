@@ -1,0 +1,1 @@
+"""The stand-ins that benchmarks and tests share: players, servers and browsers."""
