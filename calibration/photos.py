@@ -19,7 +19,7 @@ from scorekeeper.resources import MODELS_DIR
 from scorekeeper.vision.marking import mark
 from scorekeeper.vision.photos import PhotoError, open_photo
 from scorekeeper.vision.reader import Reader
-from scorekeeper.vision.reader.evidence import Find, Thresholds, pick_dice, weigh
+from scorekeeper.vision.reader.evidence import Candidate, Thresholds, pick_dice, weigh
 from scorekeeper.vision.reading import Frame, Reading
 
 # `--check` fails below what the shipped models reach, less a little for other processors' rounding.
@@ -34,7 +34,7 @@ T = TypeVar("T")
 @dataclass(frozen=True)
 class Result:
     label: Label
-    finds: list[Find]
+    finds: list[Candidate]
     reading: Reading
     sized_reading: Reading
     """With the dice's size given, as at a running table."""

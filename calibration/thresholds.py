@@ -18,7 +18,7 @@ from scorekeeper.simulation.optics import photograph
 from scorekeeper.vision.photos import open_photo
 from scorekeeper.vision.reader import Reader
 from scorekeeper.vision.reader.crops import resized
-from scorekeeper.vision.reader.evidence import Find, Thresholds, weigh
+from scorekeeper.vision.reader.evidence import Candidate, Thresholds, weigh
 from scorekeeper.vision.reading import Frame
 
 SILENT_MISTAKE = 2.5
@@ -37,7 +37,7 @@ _CHOICES = {
 }
 _WORSE_COPIES = 3
 
-Case = tuple[list[Find], list[int]]
+Case = tuple[list[Candidate], list[int]]
 
 
 def held_out_pictures(

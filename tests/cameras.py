@@ -14,7 +14,8 @@ from calibration.rigs.lockstep import Lockstep
 from scorekeeper.cli.wiring import build_camera
 from scorekeeper.simulation.stage import Stage
 from scorekeeper.simulation.tabletop import Tabletop
-from scorekeeper.table.camera import loop, thread
+from scorekeeper.table.camera import loop as camera_loop
+from scorekeeper.table.camera import thread as camera_thread
 from scorekeeper.vision.cameras import attached, feed
 from scorekeeper.vision.cameras.source import Shot
 
@@ -36,8 +37,8 @@ def running_camera(table, data_dir, monkeypatch, source="none"):
     monkeypatch.setattr(attached, "_devices", list)
     monkeypatch.setattr(feed, "RETRY_S", 0.01)
     monkeypatch.setattr(feed, "STALE_S", math.inf)
-    monkeypatch.setattr(thread, "_LOAD_WAIT_S", PATIENCE_S)
-    monkeypatch.setattr(loop, "TEST_WAIT_S", math.inf)
+    monkeypatch.setattr(camera_thread, "_LOAD_WAIT_S", PATIENCE_S)
+    monkeypatch.setattr(camera_loop, "TEST_WAIT_S", math.inf)
     thread = build_camera(table, source, data_dir)
     thread.start()
     try:

@@ -8,7 +8,7 @@ from scorekeeper.simulation.tabletop import DICE, Point
 from scorekeeper.vision.reading import Die, Spot
 from scorekeeper.vision.throws import Throw
 from scorekeeper.vision.watcher.caller import Caller
-from scorekeeper.vision.watcher.sightings import Arrival, Glimpse, Sighting
+from scorekeeper.vision.watcher.sightings import Arrival, LyingDie, TrackedFrame
 
 LOOK_S = 0.2
 PAUSE_S = 1.2
@@ -21,7 +21,7 @@ class ScriptedTable:
     def __init__(self) -> None:
         self.faces = dict.fromkeys(DICE, 1)
         self._caller = Caller()
-        self._lying: dict[int, Sighting] = {}
+        self._lying: dict[int, LyingDie] = {}
         self._keys = itertools.count()
         self._time = 0.0
         self._called: list[Throw] = []
@@ -37,7 +37,7 @@ class ScriptedTable:
     def wait(self, seconds: float, stirring: bool = False) -> None:
         for _ in range(round(seconds / LOOK_S)):
             self._time += LOOK_S
-            glimpse = Glimpse(self._time, tuple(self._lying.values()), stirring)
+            glimpse = TrackedFrame(self._time, tuple(self._lying.values()), stirring)
             if throw := self._caller.step(glimpse).throw:
                 self._called.append(throw)
 
@@ -94,4 +94,4 @@ class ScriptedTable:
         chance = 0.995 if sure else 0.6
         faces = tuple(chance if each == face else (1 - chance) / 5 for each in range(1, 7))
         read = Die(*place, 1, faces, sure)
-        self._lying[die] = Sighting(next(self._keys), Spot(*place, 1, 1), self._time, arrival, read)
+        self._lying[die] = LyingDie(next(self._keys), Spot(*place, 1, 1), self._time, arrival, read)

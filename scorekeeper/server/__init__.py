@@ -9,7 +9,7 @@ from scorekeeper.resources import WEB_DIR
 from scorekeeper.server import access, errors, events, exports, games, odds, pages, pairing, rules
 from scorekeeper.server import camera as camera_routes
 from scorekeeper.server.context import MAX_BODY_BYTES
-from scorekeeper.server.guesses import Guesses
+from scorekeeper.server.guess_limit import GuessLimit
 from scorekeeper.table.table import Table
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ mimetypes.add_type("text/javascript", ".js")
 def create_app(table: Table, camera: "CameraThread | None" = None) -> Flask:
     app = Flask(__name__, template_folder=WEB_DIR / "templates", static_folder=WEB_DIR / "static")
     app.config["MAX_CONTENT_LENGTH"] = MAX_BODY_BYTES
-    app.extensions.update(table=table, guesses=Guesses())
+    app.extensions.update(table=table, guess_limit=GuessLimit())
     for concern in (access, errors, events, exports, games, odds, pages, pairing, rules):
         app.register_blueprint(concern.blueprint)
     if camera:

@@ -58,8 +58,8 @@ def pair() -> ResponseReturnValue:
     keys = table().store.keys.current()
     earned = role_for(code, keys.code, keys.watch_code)
     if g.role < Role.PLAYER:
-        guesses = current_app.extensions["guesses"]
-        if not guesses.allow(request.remote_addr, right=earned != Role.STRANGER):
+        limit = current_app.extensions["guess_limit"]
+        if not limit.allow(request.remote_addr, right=earned != Role.STRANGER):
             abort(429, "Too many wrong codes. Wait a minute, then try again.")
         if earned == Role.STRANGER:
             abort(401, "That is not the code. Look for it where the scorekeeper was started.")

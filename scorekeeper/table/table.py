@@ -17,9 +17,9 @@ from scorekeeper.store.folder import StoreError
 from scorekeeper.store.games import SavedGame
 from scorekeeper.store.store import Store
 from scorekeeper.table import scorecard, view
+from scorekeeper.table.loaded_game import LoadedGame, rematch_of
 from scorekeeper.table.referee import Referee, Ruling
 from scorekeeper.table.screens import Screen, Screens
-from scorekeeper.table.sitting import Sitting, rematch_of
 from scorekeeper.table.view import Json
 from scorekeeper.vision.throws import Throw
 
@@ -42,7 +42,7 @@ class Table:
         self.screens = Screens()
         self.followed = store.games.followed()
         self._lock = threading.Lock()
-        self._sittings: dict[int, Sitting] = {}
+        self._loaded: dict[int, LoadedGame] = {}
         self._referee = Referee()
         self._unsaved_throw: str | None = None
         self._camera: Json = {"status": "none", "message": "", "demo": False}
@@ -52,24 +52,24 @@ class Table:
 
     def state(self, game_id: int) -> Json:
         with self._lock:
-            return self._state(self._sitting(game_id))
+            return self._state(self._load(game_id))
 
     def game(self, game_id: int) -> SavedGame:
         with self._lock:
-            return self._sitting(game_id).saved
+            return self._load(game_id).saved
 
     def scorecard(self, game_id: int) -> Json:
         return {"rounds": scorecard.rounds(self.game(game_id).game.position)}
 
     def preview(self, game_id: int, move: Move) -> Json:
         with self._lock:
-            sitting = self._sitting(game_id)
-            position, selection = sitting.game.position, sitting.selection
+            loaded = self._load(game_id)
+            position, selection = loaded.game.position, loaded.selection
         return view.preview(position, selection, move)
 
     def watch(self, game_id: int) -> Screen:
         with self._lock:
-            state = self._state(self._sitting(game_id))
+            state = self._state(self._load(game_id))
             screen = self.screens.add(game_id)
             screen.send(json.dumps(state))
             return screen
@@ -82,26 +82,26 @@ class Table:
 
     def rematch(self, game_id: int) -> Json:
         with self._lock:
-            old = self._sitting(game_id).saved
+            old = self._load(game_id).saved
             game, coached = rematch_of(old)
             if self.followed not in (None, game_id):
-                newest = self._sitting(self.followed)
+                newest = self._load(self.followed)
                 if newest.game.revision == 0 and newest.game.position == game.position:
                     return self._state(newest)
             return self._follow(self.store.games.add(game, coached).id)
 
     def resume(self, game_id: int) -> Json:
         with self._lock:
-            sitting = self._sitting(game_id)
+            loaded = self._load(game_id)
             if game_id == self.followed:
-                return self._state(sitting)
+                return self._state(loaded)
             self.store.games.follow(game_id)
             return self._follow(game_id)
 
     def delete(self, game_id: int) -> None:
         with self._lock:
-            self.store.games.delete(self._sitting(game_id).saved.id)
-            del self._sittings[game_id]
+            self.store.games.delete(self._load(game_id).saved.id)
+            del self._loaded[game_id]
             for screen in self.screens.by_game().get(game_id, ()):
                 screen.end("gone")
             if game_id == self.followed:
@@ -110,32 +110,32 @@ class Table:
 
     def act(self, game_id: int, action: Action, revision: int | None = None) -> Json:
         with self._lock:
-            sitting = self._sitting(game_id, revision)
+            loaded = self._load(game_id, revision)
             if isinstance(action, Bank | Roll):
-                game = sitting.game.play(*with_selection(sitting.selection, action))
+                game = loaded.game.play(*with_selection(loaded.selection, action))
             else:
-                game = sitting.game.act(action)
+                game = loaded.game.act(action)
             if game_id == self.followed:
-                return self._adopt(sitting, Ruling(self._referee.on_tap(game, action), game))
-            self._commit(sitting, game)
-            return self._publish(sitting)
+                return self._adopt(loaded, Ruling(self._referee.on_tap(game, action), game))
+            self._commit(loaded, game)
+            return self._publish(loaded)
 
     def select(self, game_id: int, places: Sequence[int], revision: int | None = None) -> Json:
         with self._lock:
-            sitting = self._sitting(game_id, revision)
-            if select(sitting.game.position, places) is None:
+            loaded = self._load(game_id, revision)
+            if select(loaded.game.position, places) is None:
                 raise IllegalMove("There is no roll to pick dice from.")
-            sitting.tapped = places
-            return self._publish(sitting)
+            loaded.tapped = places
+            return self._publish(loaded)
 
     def set_coached(self, game_id: int, players: Iterable[int]) -> Json:
         with self._lock:
-            sitting, coached = self._sitting(game_id), frozenset(players)
+            loaded, coached = self._load(game_id), frozenset(players)
             for player in coached:
-                player_at(sitting.game.position, player)
+                player_at(loaded.game.position, player)
             self.store.games.set_coached(game_id, coached)
-            sitting.saved = replace(sitting.saved, coached=coached)
-            return self._publish(sitting)
+            loaded.saved = replace(loaded.saved, coached=coached)
+            return self._publish(loaded)
 
     # The camera and the referee
 
@@ -143,13 +143,13 @@ class Table:
         with self._lock:
             if self.followed is None:
                 return
-            sitting = self._sitting(self.followed)
-            ruling = self._referee.on_throw(sitting.game, throw, sitting.tapped_dice)
+            loaded = self._load(self.followed)
+            ruling = self._referee.on_throw(loaded.game, throw, loaded.tapped_dice)
             try:
-                self._adopt(sitting, ruling)
+                self._adopt(loaded, ruling)
             except StoreError as error:
                 self._unsaved_throw = f"That throw was not counted. {error}"
-                self._publish(sitting)
+                self._publish(loaded)
 
     def answer(
         self,
@@ -159,11 +159,11 @@ class Table:
         revision: int | None = None,
     ) -> Json:
         with self._lock:
-            sitting = self._sitting(game_id, revision)
+            loaded = self._load(game_id, revision)
             if game_id != self.followed:
                 raise IllegalMove("The camera is not following this game, so nothing is asked.")
-            ruling = self._referee.answer(sitting.game, choice, dice, sitting.tapped_dice)
-            return self._adopt(sitting, ruling)
+            ruling = self._referee.answer(loaded.game, choice, dice, loaded.tapped_dice)
+            return self._adopt(loaded, ruling)
 
     def set_camera_status(self, status: str, message: str = "", demo: bool = False) -> None:
         camera = {"status": status, "message": message, "demo": demo}
@@ -177,66 +177,66 @@ class Table:
         with self._lock:
             if self.followed is None:
                 return ALL_DICE
-            sitting = self._sitting(self.followed)
-            keep = sitting.likely_keep
-            return keep.dice_left if keep else sitting.game.position.dice_due
+            loaded = self._load(self.followed)
+            keep = loaded.likely_keep
+            return keep.dice_left if keep else loaded.game.position.dice_due
 
     def dice_to_keep(self) -> tuple[int, ...]:
         """The dice of the followed game's open roll that stay when the rest are thrown."""
         with self._lock:
-            keep = None if self.followed is None else self._sitting(self.followed).likely_keep
+            keep = None if self.followed is None else self._load(self.followed).likely_keep
             return keep.dice if keep else ()
 
     # Under the lock
 
-    def _sitting(self, game_id: int, revision: int | None = None) -> Sitting:
-        sitting = self._sittings.pop(game_id, None)
-        if sitting is None:
+    def _load(self, game_id: int, revision: int | None = None) -> LoadedGame:
+        loaded = self._loaded.pop(game_id, None)
+        if loaded is None:
             saved = self.store.games.load(game_id)
             if saved is None:
                 raise UnknownGame
-            sitting = Sitting(saved)
-        self._sittings[game_id] = sitting
-        if len(self._sittings) > _GAMES_IN_MEMORY:
-            del self._sittings[next(key for key in self._sittings if key != self.followed)]
-        if revision not in (None, sitting.game.revision):
+            loaded = LoadedGame(saved)
+        self._loaded[game_id] = loaded
+        if len(self._loaded) > _GAMES_IN_MEMORY:
+            del self._loaded[next(key for key in self._loaded if key != self.followed)]
+        if revision not in (None, loaded.game.revision):
             raise MovedOn
-        return sitting
+        return loaded
 
     def _follow(self, game_id: int) -> Json:
         self.followed, self._referee = game_id, Referee()
         self._publish_all()
-        return self._state(self._sitting(game_id))
+        return self._state(self._load(game_id))
 
-    def _adopt(self, sitting: Sitting, ruling: Ruling) -> Json:
-        self._commit(sitting, ruling.game)
+    def _adopt(self, loaded: LoadedGame, ruling: Ruling) -> Json:
+        self._commit(loaded, ruling.game)
         self._referee, self._unsaved_throw = ruling.referee, None
-        return self._publish(sitting)
+        return self._publish(loaded)
 
-    def _commit(self, sitting: Sitting, game: Game) -> None:
-        if game is sitting.game:
+    def _commit(self, loaded: LoadedGame, game: Game) -> None:
+        if game is loaded.game:
             return
-        self.store.games.save(sitting.saved.id, sitting.game, game)
-        if game.position.turn is not sitting.game.position.turn:
-            sitting.tapped = None
-        sitting.saved = replace(sitting.saved, game=game)
+        self.store.games.save(loaded.saved.id, loaded.game, game)
+        if game.position.turn is not loaded.game.position.turn:
+            loaded.tapped = None
+        loaded.saved = replace(loaded.saved, game=game)
 
-    def _state(self, sitting: Sitting) -> Json:
-        followed = sitting.saved.id == self.followed
+    def _state(self, loaded: LoadedGame) -> Json:
+        followed = loaded.saved.id == self.followed
         passing = view.referee_view(self._referee if followed else Referee())
         if followed and self._unsaved_throw:
             passing["notice"] = self._unsaved_throw
         camera = self._camera | ({"status": "needs_you"} if passing["question"] else {})
         return (
-            view.game_view(sitting.saved, sitting.selection)
+            view.game_view(loaded.saved, loaded.selection)
             | {"sequence": self._sequence, "followed": self.followed, "camera": camera}
             | passing
         )
 
-    def _publish(self, sitting: Sitting) -> Json:
+    def _publish(self, loaded: LoadedGame) -> Json:
         self._sequence += 1
-        state = self._state(sitting)
-        if screens := self.screens.by_game().get(sitting.saved.id):
+        state = self._state(loaded)
+        if screens := self.screens.by_game().get(loaded.saved.id):
             text = json.dumps(state)
             for screen in screens:
                 screen.send(text)
@@ -245,4 +245,4 @@ class Table:
     def _publish_all(self) -> None:
         self._sequence += 1
         for game_id in self.screens.by_game():
-            self._publish(self._sitting(game_id))
+            self._publish(self._load(game_id))

@@ -45,7 +45,7 @@ class Activity(StrEnum):
 
 
 @dataclass(frozen=True)
-class Sight:
+class TableInView:
     """The table after one frame."""
 
     activity: Activity

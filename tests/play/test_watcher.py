@@ -15,7 +15,7 @@ from scorekeeper.simulation.surfaces import wood
 from scorekeeper.simulation.tabletop import Tabletop
 from scorekeeper.vision.reading import Die, Spot
 from scorekeeper.vision.watcher import Watcher
-from scorekeeper.vision.watcher.fusion import Looks
+from scorekeeper.vision.watcher.fusion import DieReadings
 from tests.cameras import write_video
 from tests.play.conftest import shipped_reader
 
@@ -98,7 +98,7 @@ def look(value, chance, sure):
     ],
 )
 def test_several_looks_make_one_reading(looks, reading):
-    fused = Looks()
+    fused = DieReadings()
     for die in looks:
         fused = fused.plus(die)
     die = fused.die(Spot(0, 0, 1, 1))

@@ -5,7 +5,12 @@ import pytest
 
 from scorekeeper.server import create_app
 from scorekeeper.server.addresses import local_name
-from scorekeeper.server.guesses import GUESSES_A_DEVICE, GUESSES_IN_ALL, WINDOW_SECONDS, Guesses
+from scorekeeper.server.guess_limit import (
+    GUESSES_A_DEVICE,
+    GUESSES_IN_ALL,
+    WINDOW_SECONDS,
+    GuessLimit,
+)
 from scorekeeper.store.store import Store
 from scorekeeper.table.camera.thread import CameraThread
 from scorekeeper.table.table import Table
@@ -102,7 +107,7 @@ def test_after_too_many_guesses_even_the_right_code_must_wait(app, client):
 
 def test_changing_address_buys_few_guesses_and_the_limit_lifts():
     now = 0
-    guesses = Guesses(lambda: now)
+    guesses = GuessLimit(lambda: now)
     assert sum(guesses.allow(f"192.0.2.{n}", right=False) for n in range(200)) == GUESSES_IN_ALL
     now = WINDOW_SECONDS
     assert guesses.allow("192.0.2.1", right=True)

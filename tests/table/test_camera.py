@@ -8,7 +8,7 @@ import pytest
 from scorekeeper.cli import wiring
 from scorekeeper.server import create_app
 from scorekeeper.server.camera import MAX_PHOTO_BYTES
-from scorekeeper.table.camera import loop
+from scorekeeper.table.camera import loop as camera_loop
 from scorekeeper.vision.cameras import feed
 from scorekeeper.vision.cameras.source import CameraError, Shot
 from scorekeeper.vision.watcher import Watcher
@@ -150,7 +150,7 @@ def test_a_test_throw_is_judged_and_not_scored(evening):
 
 
 def test_a_test_that_sees_no_throw_still_gives_advice(evening, monkeypatch):
-    monkeypatch.setattr(loop, "TEST_WAIT_S", 0)
+    monkeypatch.setattr(camera_loop, "TEST_WAIT_S", 0)
     evening.webcam.tabletop.light = lambda _: 0.05
     evening.ask("test")
     evening.webcam.show(then_wait_s=0.3)

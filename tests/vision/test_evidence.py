@@ -1,7 +1,7 @@
 import numpy as np
 
-from scorekeeper.vision.reader.classifier import Verdict
-from scorekeeper.vision.reader.evidence import Find, Thresholds, weigh
+from scorekeeper.vision.reader.classifier import Classification
+from scorekeeper.vision.reader.evidence import Candidate, Thresholds, weigh
 from scorekeeper.vision.reading import Spot
 
 THRESHOLDS = Thresholds(
@@ -15,7 +15,9 @@ THRESHOLDS = Thresholds(
 
 def find(x, value=5, size=50, chance=0.99, presence=1.0, score=0.9, pips=None, margin=3):
     faces = tuple(chance if face == value else (1 - chance) / 5 for face in range(1, 7))
-    return Find(Verdict(Spot(x, 100, size, score), presence, faces, np.zeros(0)), pips, margin)
+    return Candidate(
+        Classification(Spot(x, 100, size, score), presence, faces, np.zeros(0)), pips, margin
+    )
 
 
 def test_an_agreeing_pip_count_makes_a_likely_face_sure():

@@ -20,7 +20,7 @@ from scorekeeper.vision.photos import PhotoError, open_photo
 from scorekeeper.vision.profile import Corners, ProfileFile, check_area
 from scorekeeper.vision.reader import Reader
 from scorekeeper.vision.reading import Frame, Reading
-from scorekeeper.vision.throws import Sight
+from scorekeeper.vision.throws import TableInView
 
 NONE = "none"
 _PICTURE_PX = 960
@@ -155,7 +155,7 @@ class Camera:
         return ready.get(name, AttachedCamera(name))
 
 
-def _marked_jpeg(frame: Frame, sight: Sight) -> bytes:
+def _marked_jpeg(frame: Frame, sight: TableInView) -> bytes:
     scale = min(1, _PICTURE_PX / max(frame.shape))
     small = np.asarray(cv2.resize(frame, None, fx=scale, fy=scale), np.uint8)
     dice = [replace(d, x=d.x * scale, y=d.y * scale, size=d.size * scale) for d in sight.dice]

@@ -5,13 +5,13 @@ import time
 from threading import Event, RLock
 
 from scorekeeper.table.table import Table
-from scorekeeper.vision.advice import Verdict, judge
 from scorekeeper.vision.cameras.feed import Feed
 from scorekeeper.vision.cameras.source import CameraError, Shot, Source
 from scorekeeper.vision.profile import Corners, ProfileFile
 from scorekeeper.vision.reader import Reader
 from scorekeeper.vision.reading import Frame
-from scorekeeper.vision.throws import Sight
+from scorekeeper.vision.throws import TableInView
+from scorekeeper.vision.trial_throw import TrialResult, judge
 from scorekeeper.vision.watcher import Watcher
 
 log = logging.getLogger(__name__)
@@ -45,8 +45,8 @@ class CameraLoop:
         self._mishap_until = 0.0
         self._test_until: float | None = None
         self.paused = False
-        self.verdict: Verdict | None = None
-        self.view: tuple[Frame, Sight] | None = None
+        self.verdict: TrialResult | None = None
+        self.view: tuple[Frame, TableInView] | None = None
         self.status = ("none", "", False)
 
     @property

@@ -14,11 +14,11 @@ from scorekeeper.vision.reading import Frame, Spot
 _OFF_CENTRE = 0.1
 """A box that is out by more than this share of its size is cut again before it is believed."""
 _PLAIN = 0.97
-"""A verdict less likely than this gets a second look, mirrored and with the better box."""
+"""An answer less likely than this gets a second look, mirrored and with the better box."""
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Classification:
     spot: Spot
     """The place that was cut out for the last look."""
     presence: float
@@ -32,7 +32,7 @@ class Classifier:
     def __init__(self, path: Path) -> None:
         self._model = open_model(path)
 
-    def judge(self, frame: Frame, spot: Spot) -> Verdict:
+    def judge(self, frame: Frame, spot: Spot) -> Classification:
         chances, (across, down, growth), top_face = self._look(crop(frame, spot))
         misplaced = max(abs(across), abs(down), abs(growth) / 2) > _OFF_CENTRE
         if chances[0] < _PLAIN and (misplaced or chances.max() < _PLAIN):
@@ -41,7 +41,7 @@ class Classifier:
             second, _, mirrored_face = self._look(crop(frame, spot)[:, ::-1])
             chances, top_face = (chances + 2 * second) / 3, mirrored_face[:, ::-1]
         faces = chances[1:] / chances[1:].sum()
-        return Verdict(spot, float(1 - chances[0]), tuple(faces.tolist()), top_face)
+        return Classification(spot, float(1 - chances[0]), tuple(faces.tolist()), top_face)
 
     def _look(self, cut: Frame) -> tuple[NDArray[np.float64], Sequence[float], NDArray[np.float32]]:
         logits, box, tops = self._model.run(None, {"crops": np.ascontiguousarray(cut[None])})

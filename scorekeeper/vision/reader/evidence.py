@@ -8,7 +8,7 @@ from itertools import combinations
 from pathlib import Path
 from statistics import median
 
-from scorekeeper.vision.reader.classifier import Verdict
+from scorekeeper.vision.reader.classifier import Classification
 from scorekeeper.vision.reading import Die, Reading, Spot, distance
 
 _DIE = 0.5
@@ -44,26 +44,26 @@ class Thresholds:
 
 
 @dataclass(frozen=True)
-class Find:
-    verdict: Verdict
+class Candidate:
+    classification: Classification
     pips: int | None
     margin: float
     """From the centre to the nearest edge of the frame, in die sizes."""
 
     @property
     def spot(self) -> Spot:
-        return self.verdict.spot
+        return self.classification.spot
 
     @property
     def agreed(self) -> bool:
-        return self.pips == self.verdict.faces.index(max(self.verdict.faces)) + 1
+        return self.pips == self.classification.faces.index(max(self.classification.faces)) + 1
 
     @cached_property
     def weight(self) -> float:
         """How much this looks like a die to both networks and the pip count, from 0 to 1."""
         # Many things show one or two round spots, but few show three or more alike.
         doubt = 0.3 if self.agreed and (self.pips or 0) >= 3 else 0.7
-        return float(self.verdict.presence**doubt * min(self.spot.score / 0.7, 1) ** 0.45)
+        return float(self.classification.presence**doubt * min(self.spot.score / 0.7, 1) ** 0.45)
 
 
 def overlap(one: Spot, other: Spot) -> bool:
@@ -73,7 +73,7 @@ def overlap(one: Spot, other: Spot) -> bool:
     return distance(one, other) < reach * large
 
 
-def ruled_out(spot: Spot, finds: Sequence[Find]) -> bool:
+def ruled_out(spot: Spot, finds: Sequence[Candidate]) -> bool:
     """Whether the plain dice found so far leave no reason to examine a spot."""
     dice = [find for find in finds if find.weight > _PLAINLY]
     if any(overlap(spot, die.spot) and spot.size < 1.3 * die.spot.size for die in dice):
@@ -81,8 +81,8 @@ def ruled_out(spot: Spot, finds: Sequence[Find]) -> bool:
     return bool(dice) and spot.score < _FAINT_PEAK and not _fits(spot, dice)
 
 
-def pick_dice(finds: Sequence[Find]) -> list[Find]:
-    dice: list[Find] = []
+def pick_dice(finds: Sequence[Candidate]) -> list[Candidate]:
+    dice: list[Candidate] = []
     # One face of a die can pass for a die itself, so among plain dice the larger goes first.
     for find in sorted(finds, key=lambda f: (min(f.weight, _PLAINLY), f.spot.size), reverse=True):
         free = find.weight > _DIE and not any(overlap(find.spot, die.spot) for die in dice)
@@ -91,12 +91,12 @@ def pick_dice(finds: Sequence[Find]) -> list[Find]:
     return [die for die in dice if die.weight > _PLAINLY or _fits(die.spot, dice)]
 
 
-def typical_size(dice: Sequence[Find]) -> float:
+def typical_size(dice: Sequence[Candidate]) -> float:
     best = max(die.weight for die in dice)
     return median(die.spot.size for die in dice if die.weight > 0.85 * best)
 
 
-def weigh(finds: Sequence[Find], thresholds: Thresholds) -> Reading:
+def weigh(finds: Sequence[Candidate], thresholds: Thresholds) -> Reading:
     dice = pick_dice(finds)
     suspects = tuple(
         find.spot
@@ -107,14 +107,14 @@ def weigh(finds: Sequence[Find], thresholds: Thresholds) -> Reading:
     )
     return Reading(
         tuple(
-            Die(f.spot.x, f.spot.y, f.spot.size, f.verdict.faces, _sure(f, dice, thresholds))
+            Die(f.spot.x, f.spot.y, f.spot.size, f.classification.faces, _sure(f, dice, thresholds))
             for f in sorted(dice, key=lambda find: find.spot.x)
         ),
         suspects,
     )
 
 
-def _is_a_heap(find: Find, finds: Sequence[Find]) -> bool:
+def _is_a_heap(find: Candidate, finds: Sequence[Candidate]) -> bool:
     """Dice packed in a block can pass for one large die, but less well than for themselves."""
     parts = [
         part
@@ -127,14 +127,14 @@ def _is_a_heap(find: Find, finds: Sequence[Find]) -> bool:
     return any(not overlap(one.spot, other.spot) for one, other in combinations(parts, 2))
 
 
-def _fits(spot: Spot, dice: Sequence[Find]) -> bool:
+def _fits(spot: Spot, dice: Sequence[Candidate]) -> bool:
     return 1 / _SIZE_RATIO < spot.size / typical_size(dice) < _SIZE_RATIO
 
 
-def _sure(find: Find, dice: Sequence[Find], thresholds: Thresholds) -> bool:
+def _sure(find: Candidate, dice: Sequence[Candidate], thresholds: Thresholds) -> bool:
     needed = thresholds.sure_face_agreed if find.agreed else thresholds.sure_face_alone
     return (
-        max(find.verdict.faces) >= needed
+        max(find.classification.faces) >= needed
         and find.weight >= thresholds.sure_weight
         and find.margin > _IN_FRAME
         and find.spot.size >= _SMALLEST_SURE

@@ -6,7 +6,7 @@ from pathlib import Path
 from scorekeeper.vision.reader.classifier import Classifier
 from scorekeeper.vision.reader.crops import resized
 from scorekeeper.vision.reader.evidence import (
-    Find,
+    Candidate,
     Thresholds,
     overlap,
     pick_dice,
@@ -49,7 +49,7 @@ class Reader:
     def examine(self, frame: Frame, spots: Sequence[Spot]) -> Reading:
         return weigh([self._find(frame, spot) for spot in spots], self.thresholds)
 
-    def gather(self, frame: Frame, die_size: float | None = None) -> list[Find]:
+    def gather(self, frame: Frame, die_size: float | None = None) -> list[Candidate]:
         """All the evidence in a frame, before any threshold is applied."""
         if die_size is not None:
             return self._add(frame, [], self.locate(frame, die_size))
@@ -81,19 +81,21 @@ class Reader:
     def _at_side(self, frame: Frame, side: int) -> list[Spot]:
         return self._locator.find(frame, min(side / max(frame.shape), 1))
 
-    def _add(self, frame: Frame, finds: list[Find], spots: Sequence[Spot]) -> list[Find]:
+    def _add(self, frame: Frame, finds: list[Candidate], spots: Sequence[Spot]) -> list[Candidate]:
         finds = list(finds)
         for spot in spots:
             if not ruled_out(spot, finds):
                 finds.append(self._find(frame, spot))
         return finds
 
-    def _find(self, frame: Frame, spot: Spot) -> Find:
-        verdict = self._classifier.judge(frame, spot)
-        spot, (height, width) = verdict.spot, frame.shape[:2]
-        counted = verdict.presence > _WORTH_COUNTING
-        pips = count_pips(frame, spot, verdict.top_face) if counted else None
-        return Find(verdict, pips, min(spot.x, spot.y, width - spot.x, height - spot.y) / spot.size)
+    def _find(self, frame: Frame, spot: Spot) -> Candidate:
+        classification = self._classifier.judge(frame, spot)
+        spot, (height, width) = classification.spot, frame.shape[:2]
+        counted = classification.presence > _WORTH_COUNTING
+        pips = count_pips(frame, spot, classification.top_face) if counted else None
+        return Candidate(
+            classification, pips, min(spot.x, spot.y, width - spot.x, height - spot.y) / spot.size
+        )
 
 
 def _distinct(spots: Sequence[Spot]) -> list[Spot]:

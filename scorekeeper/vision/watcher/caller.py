@@ -5,8 +5,8 @@ import math
 from dataclasses import dataclass, replace
 
 from scorekeeper.vision.reading import Die, distance
-from scorekeeper.vision.throws import Activity, FollowedDie, Sight, Throw
-from scorekeeper.vision.watcher.sightings import LIKELY_DIE, Arrival, Glimpse, Sighting
+from scorekeeper.vision.throws import Activity, FollowedDie, TableInView, Throw
+from scorekeeper.vision.watcher.sightings import LIKELY_DIE, Arrival, LyingDie, TrackedFrame
 
 REST_S = 0.24
 """Every new die must lie this long. Shorter mistakes a pause for rest; longer feels slow."""
@@ -54,7 +54,7 @@ class Caller:
         self.waiting = False
         """There are new dice to be judged, so the next frame matters even if nothing moves."""
 
-    def step(self, glimpse: Glimpse) -> Sight:
+    def step(self, glimpse: TrackedFrame) -> TableInView:
         # A still table is seldom looked at, so its dice lay there until just before this look.
         for key, known in self._known.items():
             if known.seen_at == self._time:
@@ -77,9 +77,9 @@ class Caller:
             throw = self._judge(new, suspects) if new else self._toppled()
             self._dismissed.update(sighting.key for sighting in suspects)
         self.waiting = moving
-        return Sight(self._activity(moving), self._lying(), throw)
+        return TableInView(self._activity(moving), self._lying(), throw)
 
-    def _refresh(self, glimpse: Glimpse) -> None:
+    def _refresh(self, glimpse: TrackedFrame) -> None:
         self._present = {sighting.key for sighting in glimpse.sightings}
         self._dismissed &= {each.key for each in glimpse.sightings if not each.die}
         for sighting in glimpse.sightings:
@@ -90,7 +90,7 @@ class Caller:
                     die, seen_at, known.trusted or die.sure, sighting.hidden
                 )
 
-    def _moving(self, glimpse: Glimpse, fresh: list[Sighting], new: list[Sighting]) -> bool:
+    def _moving(self, glimpse: TrackedFrame, fresh: list[LyingDie], new: list[LyingDie]) -> bool:
         lain = self._time - max((sighting.since for sighting in new), default=self._time)
         if glimpse.stirring or (glimpse.stirring_at_edge and lain < EDGE_PATIENCE_S):
             self._stirred_at = self._time
@@ -109,7 +109,7 @@ class Caller:
             if sighting.die or sighting.spot.score >= LIKELY_DIE
         )
 
-    def _judge(self, new: list[Sighting], suspects: list[Sighting]) -> Throw | None:
+    def _judge(self, new: list[LyingDie], suspects: list[LyingDie]) -> Throw | None:
         """Accounts for every new die: as one that was there before, or as thrown."""
         landed = [sighting.since for sighting in new if sighting.arrival is Arrival.TUMBLED]
         if last := self._amendable():
@@ -130,7 +130,7 @@ class Caller:
         complete = not doubtful and all(each.since < began for each in suspects)
         return self._call(new, complete)
 
-    def _was_there(self, sighting: Sighting, throw_began: float) -> bool:
+    def _was_there(self, sighting: LyingDie, throw_began: float) -> bool:
         """A die that never moved: lying from the start, missed until now, or seen afresh."""
         for key, known in self._missing(trusted_only=False).items():
             away = sighting.since - known.seen_at
@@ -149,18 +149,18 @@ class Caller:
             return True
         return False
 
-    def _all_pushed(self, new: list[Sighting]) -> bool:
+    def _all_pushed(self, new: list[LyingDie]) -> bool:
         """Dice that show the same faces a moment later were nudged, or the table was bumped."""
         keys = self._lifted_as(new, seen_after=max(each.since for each in new) - KNOCK_S)
         self._recognise(keys, new)
         return bool(keys)
 
-    def _put_down(self, sighting: Sighting) -> bool:
+    def _put_down(self, sighting: LyingDie) -> bool:
         keys = self._lifted_as([sighting])
         self._recognise(keys, [sighting])
         return bool(keys)
 
-    def _lifted_as(self, new: list[Sighting], seen_after: float = -math.inf) -> list[int]:
+    def _lifted_as(self, new: list[LyingDie], seen_after: float = -math.inf) -> list[int]:
         """For each new die, a missing one with the same face; nothing unless all have one."""
         missing = {
             key: known for key, known in self._missing().items() if known.seen_at >= seen_after
@@ -177,7 +177,7 @@ class Caller:
             keys[sighting.key] = min(ranked)[-1]
         return [keys[sighting.key] for sighting in new]
 
-    def _without_knocked(self, new: list[Sighting]) -> tuple[list[Sighting], bool]:
+    def _without_knocked(self, new: list[LyingDie]) -> tuple[list[LyingDie], bool]:
         """Takes out lying dice that the throw pushed; says if it is unclear which those are."""
         doubtful = False
         for key, known in self._missing().items():
@@ -196,7 +196,7 @@ class Caller:
                 new = [sighting for sighting in new if sighting is not knocked]
         return new, doubtful
 
-    def _call(self, new: list[Sighting], complete: bool) -> Throw:
+    def _call(self, new: list[LyingDie], complete: bool) -> Throw:
         late = self._amendable()
         tumbled = any(sighting.arrival is not Arrival.HANDLED for sighting in new)
         ids = {self._adopt(sighting, next(self._ids), trusted=True) for sighting in new}
@@ -236,12 +236,12 @@ class Caller:
             if known.seen_at < self._time and (known.trusted or not trusted_only)
         }
 
-    def _recognise(self, keys: list[int], new: list[Sighting]) -> None:
+    def _recognise(self, keys: list[int], new: list[LyingDie]) -> None:
         for key, sighting in zip(keys, new, strict=False):
             known = self._known.pop(key)
             self._adopt(sighting, known.die.id, known.trusted)
 
-    def _adopt(self, sighting: Sighting, die_id: int, trusted: bool) -> int:
+    def _adopt(self, sighting: LyingDie, die_id: int, trusted: bool) -> int:
         self._known[sighting.key] = _Known(_named(_read(sighting), die_id), self._time, trusted)
         return die_id
 
@@ -256,7 +256,7 @@ class Caller:
         return Activity.READ if read else Activity.READY
 
 
-def _read(sighting: Sighting) -> Die:
+def _read(sighting: LyingDie) -> Die:
     assert sighting.die is not None
     return sighting.die
 
@@ -265,12 +265,12 @@ def _named(die: Die, die_id: int) -> FollowedDie:
     return FollowedDie(die.x, die.y, die.size, die.faces, die.sure, die_id)
 
 
-def _apart(die: Die, sighting: Sighting) -> float:
+def _apart(die: Die, sighting: LyingDie) -> float:
     """The distance between them, in dice widths."""
     return distance(die, sighting.spot) / die.size
 
 
-def _alike(die: Die, sighting: Sighting) -> bool:
+def _alike(die: Die, sighting: LyingDie) -> bool:
     """Could they be showing the same face?"""
     other = _read(sighting)
     return die.value == other.value or not (die.sure and other.sure)

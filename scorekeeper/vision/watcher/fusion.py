@@ -18,14 +18,14 @@ STEADY_CONFIDENCE = 0.98
 
 
 @dataclass(frozen=True)
-class Looks:
+class DieReadings:
     dice: tuple[Die, ...] = ()
     suspicions: int = 0
     count: int = 0
 
-    def plus(self, die: Die | None, suspect: bool = False) -> "Looks":
+    def plus(self, die: Die | None, suspect: bool = False) -> "DieReadings":
         dice = (*self.dice, die) if die else self.dice
-        return Looks(dice, self.suspicions + suspect, self.count + 1)
+        return DieReadings(dice, self.suspicions + suspect, self.count + 1)
 
     def die(self, spot: Spot) -> Die | None:
         return Die(spot.x, spot.y, spot.size, self._faces, self.sure) if self._is_die else None

@@ -21,7 +21,7 @@ class Arrival(Enum):
 
 
 @dataclass(frozen=True)
-class Sighting:
+class LyingDie:
     """Something like a die, lying in one place. Once it tumbles it is a new sighting."""
 
     key: int
@@ -42,9 +42,9 @@ class Sighting:
 
 
 @dataclass(frozen=True)
-class Glimpse:
+class TrackedFrame:
     time: float
-    sightings: tuple[Sighting, ...]
+    sightings: tuple[LyingDie, ...]
     stirring: bool = False
     """Something the size of a die is moving, clear of any hand."""
     stirring_at_edge: bool = False

@@ -14,10 +14,10 @@ import cv2
 import numpy as np
 
 from scorekeeper.vision.reading import Die, Frame, Reading, Spot, distance
-from scorekeeper.vision.watcher.fusion import Looks
+from scorekeeper.vision.watcher.fusion import DieReadings
 from scorekeeper.vision.watcher.motion import LOG_LEVELS, Picture, Shift
 from scorekeeper.vision.watcher.scene import Scene
-from scorekeeper.vision.watcher.sightings import LIKELY_DIE, Arrival, Sighting
+from scorekeeper.vision.watcher.sightings import LIKELY_DIE, Arrival, LyingDie
 
 PATCH = 20
 """Pixels across the picture kept of each die."""
@@ -38,7 +38,7 @@ SLIDE_S, SLIDE_REACH, SLIDE_MATCH = 0.2, 2.0, 0.8
 RECHECK_S = 0.5
 """How often a die is looked for when nothing near it seems to change."""
 LOST_LOOKS = 3
-"""Looks for which a lying die may fail to match, with no hand over it, before it is gone."""
+"""DieReadings for which a lying die may fail to match, with no hand over it, before it is gone."""
 
 
 class DiceReader(Protocol):
@@ -58,7 +58,7 @@ class _Track:
     matched_at: float
     patterned: bool
     """The table looked like this before anything rolled over the place."""
-    looks: Looks = field(default_factory=Looks)
+    looks: DieReadings = field(default_factory=DieReadings)
     followed: bool = False
     """It has been seen in the same place twice. Reading a die in flight would be wasted."""
     misses: int = 0
@@ -84,7 +84,7 @@ class _Track:
     def wants_a_look(self) -> bool:
         return self.looks.wanted and not self.misses and not self.in_hand
 
-    def sighting(self) -> Sighting:
+    def sighting(self) -> LyingDie:
         die, suspect = self.looks.die(self.spot), self.looks.suspect
         if not any(look.sure for look in self.looks.dice):
             if self.patterned:
@@ -92,7 +92,7 @@ class _Track:
             elif die and self.spot.score < LEAST_SCORE:
                 die, suspect = None, True
         state = suspect, self.hidden, self.in_hand, not self.looks.count
-        return Sighting(self.key, self.spot, self.since, self.arrival, die, *state)
+        return LyingDie(self.key, self.spot, self.since, self.arrival, die, *state)
 
 
 class Tracker:
@@ -103,7 +103,7 @@ class Tracker:
         self._just_moved: list[Spot] = []
 
     @property
-    def sightings(self) -> tuple[Sighting, ...]:
+    def sightings(self) -> tuple[LyingDie, ...]:
         return tuple(track.sighting() for track in self._tracks if track.hidden or not track.misses)
 
     @property
@@ -117,7 +117,7 @@ class Tracker:
         )
 
     def follow(self, frame: Frame, time: float, shift: Shift | None, scene: Scene) -> None:
-        """Looks for each known die where the camera's movement should have put it."""
+        """DieReadings for each known die where the camera's movement should have put it."""
         self._just_moved = []
         for track in self._tracks:
             quiet = shift is None and not (track.settling or scene.changed_near(track.spot))

@@ -11,11 +11,11 @@ import numpy as np
 
 from scorekeeper.vision.cameras.source import Shot
 from scorekeeper.vision.reading import Frame, Spot
-from scorekeeper.vision.throws import Activity, Sight, Throw
+from scorekeeper.vision.throws import Activity, TableInView, Throw
 from scorekeeper.vision.watcher.caller import Caller
 from scorekeeper.vision.watcher.motion import Picture, Thumbnail
 from scorekeeper.vision.watcher.scene import Scene
-from scorekeeper.vision.watcher.sightings import LIKELY_DIE, Glimpse
+from scorekeeper.vision.watcher.sightings import LIKELY_DIE, TrackedFrame
 from scorekeeper.vision.watcher.tracker import DiceReader, Tracker
 
 IDLE_LOOK_S = 1.5
@@ -55,11 +55,11 @@ class Watcher:
         self._sizes: deque[float] = deque(maxlen=25)
         self._tracker = Tracker(self._reader)
         self._caller.forget()
-        self._sight = Sight(Activity.READY)
+        self._sight = TableInView(Activity.READY)
         self._searching = self._unexplained = False
         self._searched_at = self._looked_at = -math.inf
 
-    def step(self, frame: Frame, time: float) -> Sight:
+    def step(self, frame: Frame, time: float) -> TableInView:
         thumbnail = Thumbnail.of(frame)
         if thumbnail.dark:
             return self._sight
@@ -80,7 +80,7 @@ class Watcher:
             return self._look(frame, time, self._scene, self._search(frame, time, self._scene))
         return self._sight
 
-    def _begin(self, frame: Frame, thumbnail: Thumbnail, time: float) -> Sight:
+    def _begin(self, frame: Frame, thumbnail: Thumbnail, time: float) -> TableInView:
         self.reset()
         self._shape: tuple[int, ...] = frame.shape
         self._guessed_size = USUAL_DIE * max(frame.shape)
@@ -90,7 +90,7 @@ class Watcher:
         self._scene = Scene(thumbnail, time)
         return self._look(frame, time, self._scene, self._reader.locate(frame))
 
-    def _look(self, frame: Frame, time: float, scene: Scene, spots: list[Spot]) -> Sight:
+    def _look(self, frame: Frame, time: float, scene: Scene, spots: list[Spot]) -> TableInView:
         self._looked_at = time
         spots = [spot for spot in spots if self._in_area(spot)]
         likely = [spot for spot in spots if spot.score >= LIKELY_DIE] + self._tracker.dice_spots
@@ -106,7 +106,7 @@ class Watcher:
             or (_fits(spot.size, size) and scene.is_new(spot) and not scene.holds(spot))
         ]
         self._tracker.update(frame, time, scene, spots)
-        glimpse = Glimpse(time, self._tracker.sightings, *scene.stirring(size, self._inside))
+        glimpse = TrackedFrame(time, self._tracker.sightings, *scene.stirring(size, self._inside))
         self._unexplained |= self._searching
         sight = self._caller.step(glimpse)
         if sight.throw:

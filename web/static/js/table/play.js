@@ -3,6 +3,7 @@
 import { post } from "../api.js";
 import { byId } from "../dom.js";
 import { ignoreDoubleTaps } from "../double-tap.js";
+import { markMoments } from "./announcements.js";
 import { drawCamera, wireCamera } from "./camera.js";
 import { drawCoach } from "./coach.js";
 import { drawEntry, dropStaleTotal, wireEntry } from "./entry.js";
@@ -10,12 +11,11 @@ import { fixLastRoll } from "./fix.js";
 import { wireKeyboard } from "./keyboard.js";
 import { follow, gameApi, state } from "./live.js";
 import { openMenu, openRules } from "./menu.js";
-import { markMoments } from "./moments.js";
 import { pickStarter } from "./players.js";
 import { drawPrompts, fixQuestionDie } from "./prompts.js";
 import { openCorrection, openScorecard } from "./scorecard.js";
 import { drawScores } from "./scores.js";
-import { keepTrayInView } from "./squeeze.js";
+import { keepTrayInView } from "./shrink-tray.js";
 import { inTurn, select, tapTo } from "./taps.js";
 import { drawTray } from "./tray.js";
 

@@ -1,8 +1,8 @@
 // The view with no controls: it moves on to whichever game the table plays.
 
 import { byId } from "../dom.js";
+import { markMoments } from "./announcements.js";
 import { follow } from "./live.js";
-import { markMoments } from "./moments.js";
 import { drawScores } from "./scores.js";
 import { drawTray } from "./tray.js";
 

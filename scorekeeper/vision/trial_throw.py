@@ -31,13 +31,13 @@ UNCLEAR = "Not every die is clear. Aim the camera more steeply down, and shade a
 
 
 @dataclass(frozen=True)
-class Verdict:
+class TrialResult:
     values: list[int]
     advice: list[str]
     """Empty when the table reads well."""
 
 
-def judge(frame: Frame, dice: Sequence[Die], thrown: int) -> Verdict:
+def judge(frame: Frame, dice: Sequence[Die], thrown: int) -> TrialResult:
     grey = np.asarray(cv2.cvtColor(frame, cv2.COLOR_BGR2GRAY), np.uint8)
     advice = _about_dice(grey, dice) if dice else _about_picture(grey)
     if dice and len(dice) != thrown:
@@ -47,7 +47,7 @@ def judge(frame: Frame, dice: Sequence[Die], thrown: int) -> Verdict:
         )
     if not advice and not all(die.sure for die in dice):
         advice.append(UNCLEAR)
-    return Verdict(sorted(die.value for die in dice), advice)
+    return TrialResult(sorted(die.value for die in dice), advice)
 
 
 def _about_dice(grey: Frame, dice: Sequence[Die]) -> list[str]:

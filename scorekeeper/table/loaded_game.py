@@ -11,7 +11,7 @@ from scorekeeper.store.games import SavedGame
 
 
 @dataclass
-class Sitting:
+class LoadedGame:
     saved: SavedGame
     tapped: Sequence[int] | None = None
     """Places in the open roll; None until one is tapped."""

@@ -5,7 +5,7 @@ import { byId } from "../dom.js";
 
 const STEPS = ["tight", "tighter", "tightest"];
 
-function squeeze() {
+function shrinkTray() {
   const tray = byId("tray");
   tray.classList.remove(...STEPS);
   for (const step of STEPS) {
@@ -14,6 +14,6 @@ function squeeze() {
 }
 
 export function keepTrayInView() {
-  new MutationObserver(squeeze).observe(byId("tray"), { childList: true, subtree: true });
-  addEventListener("resize", squeeze);
+  new MutationObserver(shrinkTray).observe(byId("tray"), { childList: true, subtree: true });
+  addEventListener("resize", shrinkTray);
 }

@@ -10,7 +10,7 @@ GUESSES_IN_ALL = 30
 """A guest can change address at will, so there is a limit for the whole network too."""
 
 
-class Guesses:
+class GuessLimit:
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
         self._clock = clock
         self._lock = threading.Lock()
