@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import click
-import cv2
 
 from scorekeeper.resources import MODELS_DIR
 from scorekeeper.vision.cameras.video import VideoFile
@@ -32,7 +31,6 @@ class Label:
 @click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--check", is_flag=True, help="Exit 1 unless every clip is right.")
 def main(folder: Path, check: bool) -> None:
-    cv2.setNumThreads(1)
     reader = Reader(MODELS_DIR)
     clips = list(map(json.loads, (folder / "labels.jsonl").read_bytes().splitlines()))
     right = 0

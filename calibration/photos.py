@@ -157,7 +157,6 @@ def shortfalls(results: Sequence[Result]) -> list[str]:
 @click.option("--check", is_flag=True, help="Fail if accuracy is below the shipped models'.")
 def main(folder: Path, sources: tuple[str, ...], models: Path, sheet: Path, check: bool) -> None:
     """Read every photo that FOLDER/labels.jsonl lists, and report accuracy and time."""
-    cv2.setNumThreads(1)
     labels = [label for label in read_labels(folder) if not sources or label.source in sources]
     if not labels:
         raise click.ClickException(f"{folder} has no photos from {', '.join(sources)}")

@@ -6,7 +6,6 @@ from dataclasses import asdict, replace
 from pathlib import Path
 
 import click
-import cv2
 import numpy as np
 from numpy.random import Generator
 from tqdm import tqdm
@@ -85,7 +84,6 @@ def fit(cases: Sequence[Case]) -> Thresholds:
 @click.option("--models", default=MODELS_DIR, type=click.Path(exists=True, path_type=Path))
 def main(folder: Path, sources: tuple[str, ...], scenes: int, models: Path) -> None:
     """Fit thresholds.json on the sources in FOLDER that the models were not trained on."""
-    cv2.setNumThreads(1)
     labels = [label for label in read_labels(folder) if label.source in sources]
     if not labels:
         raise click.ClickException(f"{folder} has no photos from {', '.join(sources)}")

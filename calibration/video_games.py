@@ -7,7 +7,6 @@ import time
 from collections.abc import Iterator
 
 import click
-import cv2
 import numpy as np
 
 from calibration.rigs.players import Keeping, Party, temporary_table
@@ -84,7 +83,6 @@ def still_table_share(reader: Reader, seconds: float = 30) -> float:
 @click.option("--per-second", default=float(LOOKS_PER_SECOND), show_default=True, help="Frames.")
 @click.option("--seed", default=0, show_default=True)
 def main(ways: tuple[str, ...], target: int, slowdown: float, per_second: float, seed: int) -> None:
-    cv2.setNumThreads(1)
     reader = Reader(MODELS_DIR)
     still = still_table_share(reader)
     click.echo(f"A still table: {still:.1%} of one core")

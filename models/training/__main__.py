@@ -4,7 +4,6 @@ import warnings
 from pathlib import Path
 
 import click
-import cv2
 import numpy as np
 import torch
 
@@ -44,7 +43,6 @@ def train(
 
     A run that was cut short goes on from its checkpoints when given the same options again.
     """
-    cv2.setNumThreads(1)
     torch.set_flush_denormal(True)
     torch.manual_seed(seed)
     warnings.filterwarnings("ignore", category=DeprecationWarning)

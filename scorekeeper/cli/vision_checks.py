@@ -4,7 +4,6 @@ import time
 from collections.abc import Iterator
 from contextlib import closing
 
-import cv2
 import numpy as np
 
 from scorekeeper.cli.findings import Finding, Grade
@@ -26,7 +25,6 @@ _FEWEST_LOOKS = 7
 
 
 def reader() -> Iterator[Finding]:
-    cv2.setNumThreads(1)
     try:
         values, seconds = _watch_sample(Watcher(Reader(MODELS_DIR)))
     except Exception as error:  # onnxruntime's errors share no narrower class.

@@ -28,14 +28,12 @@ def watch(source: str, as_json: bool) -> None:
       scorekeeper watch throw.mp4 --json
     """
     # Imported here so that the other commands start without OpenCV.
-    import cv2
 
     from scorekeeper.vision.cameras.find import shots
     from scorekeeper.vision.cameras.source import CameraError
     from scorekeeper.vision.reader import Reader
     from scorekeeper.vision.watcher import throws_in
 
-    cv2.setNumThreads(1)
     seen = False
     try:
         frames = _demo_shots() if source == "demo" else shots(source)

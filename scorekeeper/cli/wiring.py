@@ -24,13 +24,11 @@ def build_camera(table: Table, source_text: str | None, data_dir: Path) -> Camer
 
     def load() -> "Camera":
         # These imports take seconds on a Pi and may fail, so they are left to the vision thread.
-        import cv2
 
         from scorekeeper.cli.demo_source import SimulatedTable
         from scorekeeper.table.camera.controls import Camera
         from scorekeeper.vision.reader import Reader
 
-        cv2.setNumThreads(1)  # Its pool spins between our small jobs, for no gain.
         return Camera(table, Reader(MODELS_DIR), profile, SimulatedTable(), source_text)
 
     return CameraThread(table, load)

@@ -1,4 +1,4 @@
-"""Opens ONNX models on one thread, with nothing sent to anyone."""
+"""Runs OpenCV and the ONNX models on one thread, with nothing sent to anyone."""
 
 import os
 from pathlib import Path
@@ -6,9 +6,11 @@ from pathlib import Path
 # onnxruntime reports usage to its makers unless this is set before it is imported.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
+import cv2
 import onnxruntime
 
 onnxruntime.disable_telemetry_events()
+cv2.setNumThreads(1)  # Its pool spins between our small jobs, for no gain.
 
 
 def open_model(path: Path) -> onnxruntime.InferenceSession:
