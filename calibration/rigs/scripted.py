@@ -93,5 +93,5 @@ class ScriptedTable:
     def _land(self, die: int, place: Point, face: int, arrival: Arrival, sure: bool = True) -> None:
         chance = 0.995 if sure else 0.6
         faces = tuple(chance if each == face else (1 - chance) / 5 for each in range(1, 7))
-        read = Die(*place, 1, faces, sure)
+        read = Die(*place, 1, faces, chance)
         self._lying[die] = LyingDie(next(self._keys), Spot(*place, 1, 1), self._time, arrival, read)

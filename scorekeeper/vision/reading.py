@@ -1,10 +1,12 @@
 """What the reader says about one frame. Positions and sizes are in that frame's pixels."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 
 import numpy as np
 from numpy.typing import NDArray
+
+from scorekeeper.vision.doubt import Doubt, is_sure
 
 Frame = NDArray[np.uint8]
 """A BGR picture, height x width x 3."""
@@ -27,8 +29,16 @@ class Die:
     size: float
     faces: tuple[float, ...]
     """The probability of each top face, 1 to 6, given that this is a die."""
-    sure: bool
-    """Whether this is a die, and shows `value`, beyond doubt."""
+    probability: float
+    """That this is a die, and shows `value`."""
+    _: KW_ONLY
+    doubts: frozenset[Doubt] = frozenset()
+    logo: bool = False
+    """Its top face is a picture in place of pips."""
+
+    @property
+    def sure(self) -> bool:
+        return is_sure(self.probability, self.doubts)
 
     @property
     def value(self) -> int:

@@ -17,7 +17,12 @@ def throw_of(*values, unclear=None):
     """A throw as the camera would report it; `unclear` is the place of a die in doubt."""
     dice = (
         FollowedDie(
-            90 * at, 90, 40, tuple(float(face == value) for face in range(1, 7)), at != unclear, at
+            90 * at,
+            90,
+            40,
+            tuple(float(face == value) for face in range(1, 7)),
+            0.6 if at == unclear else 1,
+            at,
         )
         for at, value in enumerate(values)
     )

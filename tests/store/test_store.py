@@ -91,7 +91,7 @@ def test_a_disk_that_refuses_leaves_the_game_as_it_was(table, data_dir, pragma, 
             state = table.act(1, Pass())
     assert table.state(1) == state
     assert table.store.games.load(1).game.revision == state["revision"]
-    die = FollowedDie(0, 0, 1, (1, 0, 0, 0, 0, 0), sure=True, id=1)
+    die = FollowedDie(0, 0, 1, (1, 0, 0, 0, 0, 0), probability=1, id=1)
     with table.store._database.transaction() as db:
         db.execute("PRAGMA query_only = ON")
     table.on_throw(Throw(0, (die,) * 6))

@@ -51,6 +51,6 @@ def test_out_of_focus(frame, dice):
 def test_no_dice_a_missing_die_and_an_unclear_one(frame, dice):
     assert judge(frame, [], 6).advice == [trial_throw.NO_DICE]
     assert "counted 5 and not 6" in judge(frame, dice[1:], 6).advice[0]
-    assert judge(frame, [replace(dice[0], sure=False), *dice[1:]], 6).advice == [
+    assert judge(frame, [replace(dice[0], probability=0.6), *dice[1:]], 6).advice == [
         trial_throw.UNCLEAR
     ]

@@ -6,7 +6,7 @@ from scorekeeper.game.actions import Move, Roll
 from scorekeeper.game.values import FACES
 from scorekeeper.vision.throws import FollowedDie, Throw
 
-UNSEEN_DIE = FollowedDie(0, 0, 0, (1 / len(FACES),) * len(FACES), sure=False, id=0)
+UNSEEN_DIE = FollowedDie(0, 0, 0, (1 / len(FACES),) * len(FACES), probability=0, id=0)
 """Stands in for a die that the players say is missing from a throw."""
 
 
@@ -74,7 +74,12 @@ def showing(throw: Throw, values: tuple[int, ...]) -> Throw:
     """The throw as a player says it is, beyond doubt."""
     seen = [*throw.dice, *[UNSEEN_DIE] * len(values)]
     dice = tuple(
-        replace(die, faces=tuple(float(face == value) for face in FACES), sure=True)
+        replace(
+            die,
+            faces=tuple(float(face == value) for face in FACES),
+            probability=1,
+            doubts=frozenset(),
+        )
         for die, value in zip(seen, values, strict=False)
     )
     return replace(throw, dice=dice, complete=True, tumbled=True)

@@ -107,7 +107,13 @@ def weigh(finds: Sequence[Candidate], thresholds: Thresholds) -> Reading:
     )
     return Reading(
         tuple(
-            Die(f.spot.x, f.spot.y, f.spot.size, f.classification.faces, _sure(f, dice, thresholds))
+            Die(
+                f.spot.x,
+                f.spot.y,
+                f.spot.size,
+                f.classification.faces,
+                float(_sure(f, dice, thresholds)),
+            )
             for f in sorted(dice, key=lambda find: find.spot.x)
         ),
         suspects,

@@ -30,7 +30,9 @@ _WORTH_COUNTING = 0.1
 
 
 class Reader:
-    def __init__(self, models_dir: Path) -> None:
+    def __init__(self, models_dir: Path, logo: int | None = None) -> None:
+        self.logo = logo
+        """The face that a picture in place of pips counts as, once somebody has said."""
         self._locator = Locator(models_dir / "locator.onnx")
         self._classifier = Classifier(models_dir / "classifier.onnx")
         self.thresholds = Thresholds.load(models_dir / "thresholds.json")

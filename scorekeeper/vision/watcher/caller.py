@@ -262,7 +262,7 @@ def _read(sighting: LyingDie) -> Die:
 
 
 def _named(die: Die, die_id: int) -> FollowedDie:
-    return FollowedDie(die.x, die.y, die.size, die.faces, die.sure, die_id)
+    return FollowedDie(**vars(die), id=die_id)
 
 
 def _apart(die: Die, sighting: LyingDie) -> float:

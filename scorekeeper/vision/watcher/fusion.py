@@ -28,7 +28,9 @@ class DieReadings:
         return DieReadings(dice, self.suspicions + suspect, self.count + 1)
 
     def die(self, spot: Spot) -> Die | None:
-        return Die(spot.x, spot.y, spot.size, self._faces, self.sure) if self._is_die else None
+        return (
+            Die(spot.x, spot.y, spot.size, self._faces, float(self.sure)) if self._is_die else None
+        )
 
     @property
     def wanted(self) -> bool:

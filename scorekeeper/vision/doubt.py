@@ -1,0 +1,32 @@
+"""What it takes to be sure of a die, a reading or a throw. Nothing else decides that."""
+
+from collections.abc import Collection
+from enum import StrEnum, auto
+
+SILENT_MISTAKE = 25
+"""What a wrong reading that passes as sure costs, in needless questions."""
+SURE = 1 - 1 / SILENT_MISTAKE
+"""The probability from which asking costs more than it saves."""
+
+
+class Doubt(StrEnum):
+    """A reason against a reading. Any one of them rules out being sure."""
+
+    UNCLEAR_FACE = auto()
+    MAYBE_NO_DIE = auto()
+    TOO_SMALL = auto()
+    CUT_OFF = auto()
+    ODD_SIZE = auto()
+    UNKNOWN_LOGO = auto()
+    """A picture in place of pips, and nobody has said what it is worth."""
+    NUMERALS = auto()
+    MISSED_DIE = auto()
+    NO_DICE = auto()
+    NOT_ONE_THROW = auto()
+    """The dice may have been slid, knocked, set down or uncovered."""
+    GAP = auto()
+    """The picture was missing while the dice came."""
+
+
+def is_sure(probability: float, doubts: Collection[Doubt]) -> bool:
+    return probability >= SURE and not doubts
