@@ -59,7 +59,10 @@ class Watcher:
         self._searching = self._unexplained = False
         self._searched_at = self._looked_at = -math.inf
 
-    def step(self, frame: Frame, time: float) -> TableInView:
+    def step(self, frame: Frame, time: float, cut: bool = False) -> TableInView:
+        """`cut` says that the table went unseen before this frame."""
+        if cut:
+            self.reset()
         thumbnail = Thumbnail.of(frame)
         if thumbnail.dark:
             return self._sight
@@ -158,9 +161,7 @@ class Watcher:
 def throws_in(shots: Iterable[Shot], reader: DiceReader) -> Iterator[Throw]:
     watcher = Watcher(reader)
     for shot in shots:
-        if shot.cut:
-            watcher.reset()
-        if throw := watcher.step(shot.frame, shot.time).throw:
+        if throw := watcher.step(shot.frame, shot.time, shot.cut).throw:
             yield throw
 
 
