@@ -125,6 +125,13 @@ class Position:
         return [index for index in self.order if self.players[index].status == "playing"]
 
     @property
+    def seats_next_time(self) -> list[int]:
+        """Those who have not left, as they sit, from the seat that came first at the start."""
+        seats = [index for index in self.order if self.players[index].status != "left"]
+        first = seats.index(min(seats))
+        return seats[first:] + seats[:first]
+
+    @property
     def over(self) -> bool:
         finished = self.had_last_turn is not None and self.had_last_turn.issuperset(self.playing)
         return finished or self.ended_early

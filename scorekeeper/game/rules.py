@@ -2,9 +2,9 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import PlainValidator, model_validator
+from pydantic import PlainValidator, ValidationInfo, model_validator
 
-from scorekeeper.game.values import MAX_POINTS, Name, Points, Value
+from scorekeeper.game.values import MAX_POINTS, STORED, Name, Points, Value
 
 MULTIPLES = tuple(f"x{times}" for times in range(2, 11))
 DEFAULT_PRESET = "play-in"
@@ -55,7 +55,11 @@ PointsOrMultiple = Annotated[int | str, PlainValidator(_points_or_multiple)]
 
 
 class Rules(Value):
-    """A number of 0 turns its rule off. `name` is what a table calls its own set."""
+    """A number of 0 turns its rule off. `name` is what a table calls its own set.
+
+    Rules are stored whole, and read back without their preset. So a rule added here needs a
+    default, which says how games were played before it existed and must never change.
+    """
 
     preset: str
     name: Name | None = None
@@ -80,7 +84,9 @@ class Rules(Value):
 
     @model_validator(mode="before")
     @classmethod
-    def _on_top_of_preset(cls, given: object) -> object:
+    def _on_top_of_preset(cls, given: object, info: ValidationInfo) -> object:
+        if info.context is STORED:
+            return given
         overrides = {"preset": given} if isinstance(given, str) else given
         if not isinstance(overrides, dict):
             raise ValueError("Rules are a preset's name, or an object of house rules.")

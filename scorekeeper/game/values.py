@@ -4,9 +4,11 @@ import unicodedata
 from collections.abc import Iterable
 from typing import Annotated
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationInfo
 
 from scorekeeper.game.errors import IllegalMove
+from scorekeeper.game.names import is_visible
+from scorekeeper.game.names import name_key as name_key
 
 ALL_DICE = 6
 FACES = range(1, 7)
@@ -14,6 +16,9 @@ MAX_POINTS = 1_000_000
 MAX_NAME_LENGTH = 40
 MIN_PLAYERS = 2
 MAX_PLAYERS = 20
+
+STORED = object()
+"""The validation context of a value that was accepted once, perhaps by an earlier release."""
 
 
 class Value(BaseModel):
@@ -32,21 +37,17 @@ def checked_dice(dice: object) -> object:
     return dice
 
 
-def _clean_name(typed: str) -> str:
+def _clean_name(typed: str, info: ValidationInfo) -> str:
+    if info.context is STORED:
+        return typed
     name = unicodedata.normalize("NFC", " ".join(typed.split()))
     if len(name) > MAX_NAME_LENGTH:
         raise ValueError(f"A name can have at most {MAX_NAME_LENGTH} characters.")
-    if not name_key(name):
-        raise ValueError("A name needs at least one character.")
+    if not is_visible(name):
+        raise ValueError("A name needs at least one character that can be seen.")
     if any(unicodedata.category(character) in ("Cc", "Cs") for character in name):
         raise ValueError("A name cannot hold control characters.")
     return name
-
-
-def name_key(name: str) -> str:
-    """Equal for names that read alike: case, width and invisible characters don't count."""
-    folded = unicodedata.normalize("NFKC", name).casefold()
-    return "".join(c for c in folded if unicodedata.category(c) != "Cf").strip()
 
 
 def name_clash(names: Iterable[str]) -> str | None:
