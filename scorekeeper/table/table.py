@@ -19,6 +19,7 @@ from scorekeeper.store.store import Store
 from scorekeeper.table import scorecard, view
 from scorekeeper.table.loaded_game import LoadedGame, rematch_of
 from scorekeeper.table.referee import Referee, Ruling
+from scorekeeper.table.referee_view import referee_view
 from scorekeeper.table.screens import Screen, Screens
 from scorekeeper.table.view import Json
 from scorekeeper.vision.throws import Throw
@@ -223,7 +224,7 @@ class Table:
 
     def _state(self, loaded: LoadedGame) -> Json:
         followed = loaded.saved.id == self.followed
-        passing = view.referee_view(self._referee if followed else Referee())
+        passing = referee_view(self._referee if followed else Referee())
         if followed and self._unsaved_throw:
             passing["notice"] = self._unsaved_throw
         camera = self._camera | ({"status": "needs_you"} if passing["question"] else {})
