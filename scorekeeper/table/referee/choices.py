@@ -1,6 +1,7 @@
 """What the referee puts to the table: questions that wait for an answer, and one-tap fixes."""
 
 from dataclasses import dataclass, replace
+from enum import StrEnum
 
 from scorekeeper.game.actions import Move, Roll
 from scorekeeper.game.values import FACES
@@ -10,11 +11,30 @@ UNSEEN_DIE = FollowedDie(0, 0, 0, (1 / len(FACES),) * len(FACES), probability=0,
 """Stands in for a die that the players say is missing from a throw."""
 
 
+class Kind(StrEnum):
+    """The first part of a choice's id."""
+
+    NOT_A_ROLL = "not-a-roll"
+    NEW_ROLL = "new-roll"
+    COUNT = "count"
+    COCKED = "cocked"
+    FARKLE = "farkle"
+    ROLL = "roll"
+    RIGHT = "right"
+    AFRESH = "afresh"
+    NEXT_TURN = "next-turn"
+    HAD_BANKED = "had-banked"
+    MISSING = "missing"
+    AGAIN = "again"
+    KEPT = "kept"
+    FACE = "face"
+
+
 @dataclass(frozen=True)
 class Choice:
     """One way of taking a throw: these moves, or else `throw` judged in its place."""
 
-    kind: str
+    kind: Kind
     label: str
     moves: tuple[Move, ...] = ()
     throw: Throw | None = None
@@ -22,12 +42,15 @@ class Choice:
     """Steps of the game that it takes the place of."""
     then: Throw | None = None
     """A throw to be judged after the moves."""
+    dice: tuple[int, ...] = ()
+    """What tells it from others of its kind."""
     serial: int = 0
 
     @property
     def id(self) -> str:
         """Never used twice, so that a double tap cannot answer the next question too."""
-        return f"{self.kind}.{self.serial}"
+        which = "-" + "".join(map(str, self.dice)) if self.dice else ""
+        return f"{self.kind}{which}.{self.serial}"
 
 
 @dataclass(frozen=True)

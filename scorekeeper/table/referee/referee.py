@@ -13,6 +13,7 @@ from scorekeeper.table.referee.amendments import Counted, joined, left_lying, me
 from scorekeeper.table.referee.choices import (
     UNSEEN_DIE,
     Choice,
+    Kind,
     Question,
     Verdict,
     in_order,
@@ -25,7 +26,7 @@ from scorekeeper.vision.throws import Throw
 
 MOST_WAITING = 20
 """Throws kept while a question is open."""
-_KEEPING_THE_OLD_ROLL = NOT_A_ROLL.kind, "new-roll"
+_KEEPING_THE_OLD_ROLL = Kind.NOT_A_ROLL, Kind.NEW_ROLL
 
 
 @dataclass(frozen=True)
@@ -92,7 +93,7 @@ class Referee:
 
     def _hear_new(self, game: Game, throw: Throw, selection: Sorted) -> Ruling:
         if not throw.tumbled and not self.trusts_cup:
-            others = tuple(offer for offer in self.offers if offer.kind != "count")
+            others = tuple(offer for offer in self.offers if offer.kind is not Kind.COUNT)
             return Ruling(self._offering((*_offer_to_count(game, throw), *others)), game)
         counted = self.counted
         if counted is None:
@@ -127,7 +128,7 @@ class Referee:
         moves = (*game.head.actions[:-1], roll_of(mended))
         which = "That was a cocked die" if len(throw.dice) == 1 else "Those were cocked dice"
         label = f"{which}: the roll is {faces(mended.values)}"
-        cocked = Choice("cocked", label, moves, mended, replacing=1 + entered)
+        cocked = Choice(Kind.COCKED, label, moves, mended, replacing=1 + entered)
         if question := referee.question:
             choices = (*question.choices, replace(cocked, serial=referee.serial))
             return Ruling(
@@ -140,22 +141,22 @@ class Referee:
     ) -> Ruling:
         """Puts the throw in place of the last roll. `cocked` is the part that was thrown again."""
         earlier = game.head.actions
-        stands = Choice("not-a-roll", "Keep the roll as it was", earlier, counted.throw, 1)
+        stands = Choice(Kind.NOT_A_ROLL, "Keep the roll as it was", earlier, counted.throw, 1)
         reversals = [stands]
         if cocked and Hearing(game.head, cocked).fits(len(cocked.dice)):
             reversals.append(
-                replace(stands, kind="new-roll", label="That was a new roll", then=cocked)
+                replace(stands, kind=Kind.NEW_ROLL, label="That was a new roll", then=cocked)
             )
         moves = (*earlier[:-1], roll_of(throw))
         if cocked and game.position.turn.roll and not _leaves_a_roll(game, moves):
             text = f"One die was thrown again, which makes {faces(throw.values)}. A farkle?"
-            farkle = Choice("farkle", f"{game.position.player.name} farkled", moves, replacing=1)
+            farkle = Choice(Kind.FARKLE, f"{game.position.player.name} farkled", moves, replacing=1)
             question = Question(text, (farkle, *reversals), in_order(throw), replacing=1)
             return Ruling(self._asking(question), game)
         ruling = self._hear(game, throw, counted.selection, replacing=1)
         if ruling.referee.question or ruling.game is game:
             return ruling
-        fixes = [offer for offer in ruling.referee.offers if offer.kind != stands.kind]
+        fixes = [offer for offer in ruling.referee.offers if offer.kind is not stands.kind]
         referee = replace(ruling.referee, notice=f"The roll is now {faces(throw.values)}.")
         return Ruling(referee._offering((*fixes, *reversals)), ruling.game)
 
@@ -189,15 +190,15 @@ class Referee:
         throw = choice.throw or self._subject
         referee = self
         if throw and not throw.tumbled:
-            referee = replace(self, trusts_cup=choice.kind != NOT_A_ROLL.kind)
+            referee = replace(self, trusts_cup=choice.kind is not Kind.NOT_A_ROLL)
         if choice.throw and not choice.moves:
             return referee._hear(game, choice.throw, selection, choice.replacing, vouched=True)
-        if choice.kind.startswith("kept-") and isinstance(choice.moves[0], KeepDice):
+        if choice.kind is Kind.KEPT and isinstance(choice.moves[0], KeepDice):
             selection = choice.moves[0].dice
         ruling = referee._play(game, choice.moves, choice.replacing, throw, selection)
         if choice.then:
             return ruling.referee._hear(ruling.game, choice.then, (), vouched=True)
-        if choice.kind in ("next-turn", "had-banked") and ends_in_roll(ruling.game.head):
+        if choice.kind in (Kind.NEXT_TURN, Kind.HAD_BANKED) and ends_in_roll(ruling.game.head):
             only_bank = replace(NOT_A_ROLL, moves=choice.moves[:-1], replacing=1)
             return Ruling(ruling.referee._offering((only_bank,)), ruling.game)
         return ruling
@@ -216,7 +217,7 @@ class Referee:
             return self._take(game, replace(choice, moves=moves, throw=whole), selection)
         if same_count and UNSEEN_DIE in question.throw.dice:
             throw = replace(throw, dice=(*throw.dice, UNSEEN_DIE))
-        return self._hear(game, throw, selection, question.replacing, choice.kind == "roll")
+        return self._hear(game, throw, selection, question.replacing, choice.kind is Kind.ROLL)
 
     def _play(
         self, game: Game, moves: Moves, replacing: int, throw: Throw | None, selection: Sorted
@@ -269,7 +270,7 @@ def _offer_to_count(game: Game, throw: Throw) -> tuple[Choice, ...]:
     if game.position.over or not Hearing(game.head, throw).fits(len(throw.dice)):
         return ()
     label = f"Count {faces(throw.values)} as {game.position.player.name}'s roll"
-    return (Choice("count", label, throw=throw),)
+    return (Choice(Kind.COUNT, label, throw=throw),)
 
 
 def _leaves_a_roll(game: Game, moves: Moves) -> bool:

@@ -12,6 +12,7 @@ from scorekeeper.game.words import dice_count, faces
 from scorekeeper.table.referee.choices import (
     UNSEEN_DIE,
     Choice,
+    Kind,
     Verdict,
     roll_of,
     showing,
@@ -25,7 +26,7 @@ MOST_OTHER_KEEPS = 2
 
 Moves = tuple[Move, ...]
 
-NOT_A_ROLL = Choice("not-a-roll", "Not a roll")
+NOT_A_ROLL = Choice(Kind.NOT_A_ROLL, "Not a roll")
 
 
 @dataclass(frozen=True)
@@ -147,7 +148,7 @@ class Hearing:
         if not self._farkles(moves):
             return None
         turn = self._position.turn
-        farkle = Choice("farkle", f"{self._name} farkled", moves)
+        farkle = Choice(Kind.FARKLE, f"{self._name} farkled", moves)
         if self._count == ALL_DICE and (banked := self._banked_first(moves)):
             text = f"Did {self._name} throw the hot dice again, and farkle?"
             return Verdict(question=text, choices=(farkle, *banked, NOT_A_ROLL))
@@ -164,7 +165,7 @@ class Hearing:
         if first.dice == self.selection:
             return None
         as_read = showing(self.throw, values_of(self.throw))
-        roll = Choice("roll", f"{self._name} kept {faces(first.dice)}", throw=as_read)
+        roll = Choice(Kind.ROLL, f"{self._name} kept {faces(first.dice)}", throw=as_read)
         if len(lying) == len(first.dice) and lying != first.dice:
             text = f"{faces(lying)} stayed on the table, but cannot be kept."
             return Verdict(question=text, choices=(roll, *self._again(), NOT_A_ROLL))
@@ -180,7 +181,7 @@ class Hearing:
     def _unseen(self) -> Verdict:
         seen = values_of(self.throw)[:-1]
         answers = (
-            Choice(f"face-{face}", f"A {face}", throw=showing(self.throw, (*seen, face)))
+            Choice(Kind.FACE, f"A {face}", throw=showing(self.throw, (*seen, face)), dice=(face,))
             for face in FACES
         )
         text = "What does the missing die show? Or throw it again."
@@ -193,7 +194,7 @@ class Hearing:
         if len(unclear) == 1:
             text = f"Is the marked die a {unclear[0]}?"
         values = values_of(self.throw)
-        right = Choice("right", f"Yes, {faces(values)}", throw=showing(self.throw, values))
+        right = Choice(Kind.RIGHT, f"Yes, {faces(values)}", throw=showing(self.throw, values))
         return Verdict(moves, question=text, choices=(right, *self._missing(), NOT_A_ROLL))
 
     def _misfit(self) -> Verdict:
@@ -217,19 +218,19 @@ class Hearing:
         """Six dice where fewer were due: the turn ended and nobody said so."""
         others = (*self._again(), NOT_A_ROLL)
         if self.step.actions == (PickUp(),):
-            afresh = Choice("afresh", "Yes, six dice", (self._roll,), replacing=1)
+            afresh = Choice(Kind.AFRESH, "Yes, six dice", (self._roll,), replacing=1)
             return Verdict(question=f"Is {self._name} starting afresh?", choices=(afresh, *others))
         ending = self._banking() or (Pass(),)
         ended = after(self._position, *ending)
         assert ended.latest is not None
         does = "passes" if ending == (Pass(),) else f"banks {ended.latest.points:,}"
         if ended.over:
-            last = Choice("next-turn", f"Yes, {self._name} {does}", ending)
+            last = Choice(Kind.NEXT_TURN, f"Yes, {self._name} {does}", ending)
             return Verdict(
                 question=f"{self._name} {does}, and the game ends?", choices=(last, *others)
             )
         text = f"{self._name} {does}, and this is {ended.player.name}'s roll?"
-        yes = Choice("next-turn", f"Yes, {self._name} {does}", (*ending, self._roll))
+        yes = Choice(Kind.NEXT_TURN, f"Yes, {self._name} {does}", (*ending, self._roll))
         return Verdict(question=text, choices=(yes, *others))
 
     def _banking(self) -> Moves | None:
@@ -247,7 +248,7 @@ class Hearing:
         label = f"That was {thrower}'s pick-up"
         if self._count == ALL_DICE:
             label = f"{self._name} had banked; this is {thrower}'s roll"
-        return (Choice("had-banked", label, (*banking, self._roll)),)
+        return (Choice(Kind.HAD_BANKED, label, (*banking, self._roll)),)
 
     def _other_keeps(self, moves: Moves) -> tuple[Choice, ...]:
         """The other keeps that leave as many dice, unless a player tapped this one."""
@@ -256,9 +257,10 @@ class Hearing:
             return ()
         return tuple(
             Choice(
-                "kept-" + "".join(map(str, keep.dice)),
+                Kind.KEPT,
                 f"{self._name} kept {faces(keep.dice)}",
                 (KeepDice(dice=keep.dice), self._roll),
+                dice=keep.dice,
             )
             for keep in self._position.keeps
             if keep.dice_left == self._count and keep.dice != kept.dice
@@ -270,7 +272,7 @@ class Hearing:
         if not six and not self.fits(self._count + 1):
             return ()
         fuller = replace(self.throw, dice=(*self.throw.dice, UNSEEN_DIE), complete=True)
-        return (Choice("missing", "A die is missing", throw=fuller),)
+        return (Choice(Kind.MISSING, "A die is missing", throw=fuller),)
 
     def _again(self) -> tuple[Choice, ...]:
         """The throw in place of the open roll, which was a toss across the table or a bad throw."""
@@ -278,7 +280,7 @@ class Hearing:
         if not roll or len(roll) != self._count or not ends_in_roll(self.step):
             return ()
         label = f"{self._name} threw again; drop {faces(roll)}"
-        return (Choice("again", label, (*earlier[:-1], self._roll), replacing=1),)
+        return (Choice(Kind.AGAIN, label, (*earlier[:-1], self._roll), replacing=1),)
 
 
 def ends_in_roll(step: Step) -> bool:
