@@ -3,7 +3,7 @@
 import json
 import threading
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 from scorekeeper.game.actions import Action, Bank, Move, Roll
@@ -17,12 +17,13 @@ from scorekeeper.store.folder import StoreError
 from scorekeeper.store.games import SavedGame
 from scorekeeper.store.store import Store
 from scorekeeper.table import scorecard, view
+from scorekeeper.table.camera_state import CameraState, Health
 from scorekeeper.table.loaded_game import LoadedGame, rematch_of
 from scorekeeper.table.referee import Referee, Ruling
 from scorekeeper.table.referee_view import referee_view
 from scorekeeper.table.screens import Screen, Screens
 from scorekeeper.table.view import Json
-from scorekeeper.vision.throws import Throw
+from scorekeeper.vision.throws import Activity, Throw
 
 _GAMES_IN_MEMORY = 48
 
@@ -46,7 +47,9 @@ class Table:
         self._loaded: dict[int, LoadedGame] = {}
         self._referee = Referee()
         self._unsaved_throw: str | None = None
-        self._camera: Json = {"status": "none", "message": "", "demo": False}
+        self._camera = CameraState()
+        self.on_outcome: Callable[[Throw, tuple[int, ...] | None], None] = lambda *_: None
+        self.on_logo: Callable[[int], None] = lambda face: None
         self._sequence = time.time_ns() // 1_000_000
 
     # Looking
@@ -167,7 +170,11 @@ class Table:
             return self._adopt(loaded, ruling)
 
     def set_camera_status(self, status: str, message: str = "", demo: bool = False) -> None:
-        camera = {"status": status, "message": message, "demo": demo}
+        health = Health.OFF if status == "none" else Health.OK
+        activity = Activity(status) if status in list(Activity) else Activity.READY
+        self.set_camera(CameraState(health, message, activity, status == "paused", demo=demo))
+
+    def set_camera(self, camera: CameraState) -> None:
         with self._lock:
             if camera != self._camera:
                 self._camera = camera
@@ -227,7 +234,9 @@ class Table:
         passing = referee_view(self._referee if followed else Referee())
         if followed and self._unsaved_throw:
             passing["notice"] = self._unsaved_throw
-        camera = self._camera | ({"status": "needs_you"} if passing["question"] else {})
+        camera = self._camera.as_json()
+        if passing["question"]:
+            camera["status"] = "needs_you"
         return (
             view.game_view(loaded.saved, loaded.selection)
             | {"sequence": self._sequence, "followed": self.followed, "camera": camera}
