@@ -2,12 +2,12 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import Field, StrictBool
 
 from scorekeeper.game.values import Dice, Index, Name, Points, Value
 
 Status = Literal["playing", "sitting_out", "left"]
-Sequel = Literal["last_round", "end", "play_on", "stand"]
+Sequel = Literal["by_the_card", "last_round", "end", "play_on", "stand"]
 """How a game goes on after a correction has taken a total across the target."""
 
 
@@ -50,6 +50,8 @@ class Correct(Value):
     turn: Index
     points: Points
     then: Sequel | None = None
+    recount: StrictBool = False
+    """Also moves the player's three-farkle penalties to where they are now due."""
 
 
 class Start(Value):
@@ -84,6 +86,13 @@ class FixRoll(Value):
     dice: Dice
 
 
+class FixKeep(Value):
+    """Mends the latest `SetAside`, as `FixRoll` does a roll."""
+
+    type: Literal["fix_keep"] = "fix_keep"
+    dice: Dice
+
+
 class Undo(Value):
     type: Literal["undo"] = "undo"
 
@@ -97,4 +106,6 @@ TableMove = Correct | Start | Rename | Join | Seat | End
 Move = Annotated[TurnMove | TableMove, Field(discriminator="type")]
 """An action that resolves into events. The rest act on the log itself."""
 
-Action = Annotated[TurnMove | TableMove | FixRoll | Undo | Redo, Field(discriminator="type")]
+Action = Annotated[
+    TurnMove | TableMove | FixRoll | FixKeep | Undo | Redo, Field(discriminator="type")
+]

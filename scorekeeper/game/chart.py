@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
+from scorekeeper.game.names import is_visible, name_key
 from scorekeeper.game.rules import MULTIPLES, PRESET_NAMES, Rules
 from scorekeeper.game.scoring import SINGLES, set_points
 from scorekeeper.game.values import FACES
@@ -17,6 +19,9 @@ class Option:
     example: tuple[int, ...] = ()
     """Dice that score by this rule, if it is a line of the chart."""
     choices: Mapping[str, str] | None = None
+
+
+_preset = cache(Rules.of)
 
 
 def _times_triple(multiple: str) -> str:
@@ -82,6 +87,7 @@ OPTIONS = (
 def describe(rules: Rules) -> dict[str, Any]:
     return {
         "name": rules_name(rules),
+        "changes": list(_changes(rules)),
         "values": rules.model_dump(exclude_none=True),
         "chart": [
             {"label": label, "dice": dice, "points": _pays(pays)}
@@ -106,8 +112,26 @@ def describe_options() -> list[dict[str, Any]]:
 
 
 def rules_name(rules: Rules) -> str:
+    """Only a preset goes by a preset's name, whatever a set was once saved as."""
+    if rules.name and is_visible(rules.name) and not is_preset_name(rules.name):
+        return rules.name
     preset = PRESET_NAMES[rules.preset]
-    return rules.name or (preset if rules == Rules.of(rules.preset) else f"{preset}, house rules")
+    return f"{preset}, house rules" if any(_changes(rules)) else preset
+
+
+def is_preset_name(name: str) -> bool:
+    titles = (f"{title}{end}" for title in PRESET_NAMES.values() for end in ("", ", house rules"))
+    return name_key(name) in map(name_key, titles)
+
+
+def _changes(rules: Rules) -> Iterator[str]:
+    """What differs from the preset."""
+    preset = _preset(rules.preset)
+    for option in OPTIONS:
+        value = getattr(rules, option.key)
+        if value != getattr(preset, option.key):
+            words = (option.choices or {}).get(value) or (_pays(value) if value else "off")
+            yield f"{option.label}: {words}"
 
 
 def _kind(option: Option) -> str:

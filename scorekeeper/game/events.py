@@ -1,4 +1,4 @@
-"""What happened, resolved. Events carry their own points, so a log is never scored again.
+"""What happened, resolved. Events carry their points and endings: a log is never judged again.
 
 These are a stored format: add to them, and never change one.
 """
@@ -11,6 +11,18 @@ from pydantic import Field
 from scorekeeper.game.actions import Sequel, Status
 
 Outcome = Literal["bank", "farkle", "pass"]
+
+
+@dataclass(frozen=True)
+class Finish:
+    """How near its end an event left the game. The first release's events have None for it."""
+
+    had_last_turn: frozenset[int] | None = None
+    """None until the target is reached."""
+    over: bool = False
+    winner: int | None = None
+    decided_in: int | None = None
+    """The round that gave the win, if turns played after it would give it to someone else."""
 
 
 @dataclass(frozen=True)
@@ -70,6 +82,7 @@ class TurnEnded:
     """The dice set aside, if the next player may pick up the rest."""
     by_total: bool = False
     """Entered as one number, in place of any rolls."""
+    finish: Finish | None = None
     kind: Literal["turn_ended"] = "turn_ended"
 
 
@@ -79,6 +92,9 @@ class Corrected:
     turn: int
     points: int
     then: Sequel
+    penalties: tuple[tuple[int, int], ...] = ()
+    """Scoreless turns of that player, and their points after a recount."""
+    finish: Finish | None = None
     kind: Literal["corrected"] = "corrected"
 
 
@@ -100,13 +116,18 @@ class Joined:
 class Seated:
     player: int
     status: Status
+    finish: Finish | None = None
     kind: Literal["seated"] = "seated"
 
 
 @dataclass(frozen=True)
 class EndedEarly:
+    finish: Finish | None = None
     kind: Literal["ended_early"] = "ended_early"
 
+
+Decisive = TurnEnded | Corrected | Seated | EndedEarly
+"""An event that can bring the end nearer, or put it off."""
 
 Event = Annotated[
     Began

@@ -5,9 +5,19 @@ from dataclasses import replace
 from functools import reduce
 from typing import assert_never
 
-from scorekeeper.game import events
+from scorekeeper.game import events, first_endings
+from scorekeeper.game.actions import Status
 from scorekeeper.game.events import Event
-from scorekeeper.game.position import CarryOver, Entry, LastRoll, Player, Position, RollOff, Turn
+from scorekeeper.game.position import (
+    CarryOver,
+    Entry,
+    LastRoll,
+    Player,
+    Position,
+    RollOff,
+    Seating,
+    Turn,
+)
 from scorekeeper.game.values import ALL_DICE
 
 
@@ -19,7 +29,12 @@ def _after(position: Position, event: Event) -> Position:
     match event:
         case events.Began(names, starter):
             seats = tuple(range(len(names)))
-            seated = replace(position, players=tuple(map(Player, names)), order=seats)
+            seated = replace(
+                position,
+                players=tuple(map(Player, names)),
+                order=seats,
+                seatings=tuple(Seating(0, seat, "playing") for seat in seats),
+            )
             if starter is None:
                 return replace(seated, roll_off=RollOff(seats))
             return _started_by(seated, starter)
@@ -32,31 +47,46 @@ def _after(position: Position, event: Event) -> Position:
             return replace(position, turn=turn, carry_over=None)
         case events.Rolled(player, dice):
             turn = replace(position.turn, roll=dice)
-            return replace(position, turn=turn, carry_over=None, last_roll=LastRoll(player, dice))
+            rolled = LastRoll(player, dice)
+            return replace(position, turn=turn, carry_over=None, last_roll=rolled, last_keep=None)
         case events.Kept():
             return _kept(position, event)
+        case events.Renamed(player, name):
+            return position.with_player(player, replace(position.players[player], name=name))
+        case events.Joined(name, after):
+            order, newcomer = list(position.order), len(position.order)
+            order.insert(order.index(after) + 1, newcomer)
+            joined = replace(
+                position, players=(*position.players, Player(name)), order=tuple(order)
+            )
+            return _seated(joined, newcomer, "playing")
+        case _:
+            card = on_card(position, event)
+            finish = event.finish or first_endings.finish_after(card, event)
+            return _someone_up(replace(card, finish=finish))
+
+
+def on_card(position: Position, event: events.Decisive) -> Position:
+    """The position with the event written down, before its finish takes effect."""
+    match event:
         case events.TurnEnded():
             return _turn_ended(position, event)
         case events.Corrected():
             return _corrected(position, event)
-        case events.Renamed(player, name):
-            return _with_player(position, player, replace(position.players[player], name=name))
-        case events.Joined(name, after):
-            order = list(position.order)
-            order.insert(order.index(after) + 1, len(order))
-            return replace(position, players=(*position.players, Player(name)), order=tuple(order))
         case events.Seated(player, status):
-            changed = replace(position.players[player], status=status)
-            return _someone_up(_with_player(position, player, changed))
+            return _seated(position, player, status)
         case events.EndedEarly():
-            return _someone_up(replace(position, ended_early=True, roll_off=None, last_roll=None))
+            return replace(
+                position, ended_early=True, roll_off=None, last_roll=None, last_keep=None
+            )
         case _:
             assert_never(event)
 
 
-def _with_player(position: Position, index: int, player: Player) -> Position:
-    players = position.players
-    return replace(position, players=(*players[:index], player, *players[index + 1 :]))
+def _seated(position: Position, index: int, status: Status) -> Position:
+    seatings = (*position.seatings, Seating(position.turns_played, index, status))
+    changed = replace(position.players[index], status=status)
+    return replace(position.with_player(index, changed), seatings=seatings)
 
 
 def _started_by(position: Position, starter: int) -> Position:
@@ -91,6 +121,7 @@ def _kept(position: Position, keep: events.Kept) -> Position:
         ),
         carry_over=None,
         last_roll=position.last_roll if turn.roll else None,
+        last_keep=None if turn.roll else keep,
     )
 
 
@@ -100,21 +131,15 @@ def _turn_ended(position: Position, end: events.TurnEnded) -> Position:
     last_roll = None
     if position.last_roll and not end.by_total and (position.turn.roll or position.turn.kept):
         last_roll = replace(position.last_roll, farkle=end.outcome == "farkle")
-    had_last_turn = position.had_last_turn
-    if had_last_turn is not None:
-        had_last_turn |= {end.player}
-    elif end.outcome == "bank" and position.rules.reached_by(player.total):
-        at_once = position.rules.ending == "at_once"
-        had_last_turn = frozenset(position.order if at_once else [end.player])
     carried = end.points if position.rules.carry_over == "piggyback" else 0
     position = replace(
-        _with_player(position, end.player, player),
+        position.with_player(end.player, player),
         latest=entry,
         last_roll=last_roll,
-        had_last_turn=had_last_turn,
+        last_keep=position.last_keep if position.turn.kept and not end.by_total else None,
         carry_over=CarryOver(end.player, end.left_aside, carried) if end.left_aside else None,
     )
-    return _someone_up(_next_seat(position))
+    return _next_seat(position)
 
 
 def _next_seat(position: Position) -> Position:
@@ -136,27 +161,25 @@ def _someone_up(position: Position) -> Position:
 
 
 def _corrected(position: Position, fix: events.Corrected) -> Position:
-    old = next(entry for entry in position.entries() if entry.turn == fix.turn)
-    scoreless: events.Outcome = "pass" if old.outcome == "pass" else "farkle"
-    new = replace(
-        old,
-        outcome="bank" if fix.points else scoreless,
-        points=fix.points,
-        was=old.points if old.was is None else old.was,
-    )
-    position = replace(position, corrections={**position.corrections, fix.turn: new})
-    theirs = [entry for entry in position.entries() if entry.player == fix.player]
+    points = {fix.turn: fix.points} | dict(fix.penalties)
+    rewritten = {
+        entry.turn: _rewritten(entry, points[entry.turn])
+        for entry in position.entries()
+        if entry.turn in points
+    }
+    position = replace(position, corrections={**position.corrections, **rewritten})
     before = position.players[fix.player]
-    player = reduce(Player.after, reversed(theirs), Player(before.name, before.status))
-    position = _with_player(position, fix.player, player)
+    player = reduce(
+        Player.after, position.entries_of(fix.player), Player(before.name, before.status)
+    )
     offer = position.carry_over
     if offer and fix.turn == position.turns_played - 1:
         # The dice on offer come from this very bank, so a piggyback follows its points.
         offer = replace(offer, points=fix.points if offer.points else 0) if fix.points else None
-    had_last_turn = {
-        "stand": position.had_last_turn,
-        "play_on": None,
-        "last_round": frozenset([fix.player]),
-        "end": frozenset(position.order),
-    }[fix.then]
-    return _someone_up(replace(position, carry_over=offer, had_last_turn=had_last_turn))
+    return replace(position.with_player(fix.player, player), carry_over=offer)
+
+
+def _rewritten(old: Entry, points: int) -> Entry:
+    scoreless: events.Outcome = "pass" if old.outcome == "pass" else "farkle"
+    was = old.points if old.was is None else old.was
+    return replace(old, outcome="bank" if points > 0 else scoreless, points=points, was=was)

@@ -7,20 +7,26 @@ from dataclasses import dataclass, field, replace
 from scorekeeper.game import table_moves, turn_moves
 from scorekeeper.game.actions import (
     Action,
+    Correct,
+    FixKeep,
     FixRoll,
     KeepDice,
     Move,
+    PickUp,
     Redo,
     Roll,
+    SetAside,
     TableMove,
     TurnMove,
     Undo,
 )
-from scorekeeper.game.errors import IllegalMove
+from scorekeeper.game.errors import ChoiceNeeded, IllegalMove
 from scorekeeper.game.events import Began, Event
 from scorekeeper.game.fold import fold
 from scorekeeper.game.position import Position
 from scorekeeper.game.rules import Rules
+
+_CORRECT_INSTEAD = "Correct the turn on the scorecard instead."
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,7 +107,13 @@ class Game:
             case Redo():
                 return self._moved_to(self.undone, "There is nothing to redo.")
             case FixRoll(dice=dice):
-                return self._with_last_roll(dice)
+                if self.position.last_roll is None:
+                    raise IllegalMove(f"There is no roll to fix. {_CORRECT_INSTEAD}")
+                return self._with_latest(Roll(dice=dice))
+            case FixKeep(dice=dice):
+                if self.position.last_keep is None:
+                    raise IllegalMove(f"There is no keep to fix. {_CORRECT_INSTEAD}")
+                return self._with_latest(SetAside(dice=dice))
             case _:
                 return self.play(action)
 
@@ -115,16 +127,18 @@ class Game:
             raise IllegalMove(refusal)
         return replace(self, head=step, revision=self.revision + 1)
 
-    def _with_last_roll(self, dice: tuple[int, ...]) -> "Game":
-        if self.position.last_roll is None:
-            raise IllegalMove("There is no roll to fix. Correct the turn on the scorecard instead.")
+    def _with_latest(self, fixed: Roll | SetAside) -> "Game":
+        """Puts `fixed` in place of the latest move of its kind."""
         moves: list[Move] = []
         replacing, step = 0, self.head
-        while not any(isinstance(move, Roll) for move in moves):
+        while not any(move.type == fixed.type for move in moves):
             moves[:0] = step.actions
             replacing, step = replacing + 1, step.back(1)
-        at = max(index for index, move in enumerate(moves) if isinstance(move, Roll))
-        mended = _rolling(step.position, moves[:at], Roll(dice=dice))
+        at = max(index for index, move in enumerate(moves) if move.type == fixed.type)
+        if isinstance(fixed, Roll):
+            mended = _rolling(step.position, moves[:at], fixed)
+        else:
+            mended = _keeping(step.position, moves[: at + 1], fixed)
         return self.play(*_followed_by(step.position, mended, moves, at), replacing=replacing)
 
 
@@ -153,14 +167,33 @@ def _rolling(position: Position, before: list[Move], roll: Roll) -> list[Move]:
     return [*before, roll]
 
 
+def _keeping(position: Position, moves: list[Move], keep: SetAside) -> list[Move]:
+    """The moves with their last keep mended. A pick-up that the old one implied still holds."""
+    before = moves[:-1]
+    implied = after(position, *moves).turn.picked_up and not after(position, *before).turn.begun
+    return [*before, PickUp(), keep] if implied else [*before, keep]
+
+
 def _followed_by(start: Position, mended: list[Move], moves: list[Move], at: int) -> list[Move]:
-    """Adds what was done after the roll at `moves[at]`, where it still fits the mended one."""
+    """Adds what was done after the dice at `moves[at]`, where it still fits the mended ones."""
+    fixed_turn = after(start, *moves[:at]).turns_played
     was, now = after(start, *moves[: at + 1]), after(start, *mended)
     for move in moves[at + 1 :]:
         # A bank belongs to the turn that it was made in, and must not fall to the next player.
-        if isinstance(move, TableMove) or now.turns_played == was.turns_played:
+        fits = isinstance(move, TableMove) or now.turns_played == was.turns_played
+        # A correction of this very turn would hide the fix, which is the later word.
+        if fits and not (isinstance(move, Correct) and move.turn == fixed_turn):
             with suppress(IllegalMove):
-                now = after(now, move)
-                mended = [*mended, move]
+                again = _with_an_ending(now, move)
+                now, mended = after(now, again), [*mended, again]
         was = after(was, move)
     return mended
+
+
+def _with_an_ending(position: Position, move: Move) -> Move:
+    """A correction made again takes the rules' ending, if the one chosen is no longer to be had."""
+    try:
+        resolve(position, move)
+    except ChoiceNeeded:
+        return move.model_copy(update={"then": "by_the_card"})
+    return move

@@ -4,12 +4,13 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
 from scorekeeper.game.actions import Status
-from scorekeeper.game.events import Kept, Outcome, RolledOff
+from scorekeeper.game.events import Finish, Kept, Outcome, RolledOff
 from scorekeeper.game.rules import Rules
 from scorekeeper.game.scoring import Keep, Sorted, scorer
 from scorekeeper.game.values import ALL_DICE
 
 ROLL_OFF_DICE = 2
+FARKLES_FOR_PENALTY = 3
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,15 @@ class Entry:
 
 
 @dataclass(frozen=True)
+class Seating:
+    """A player's arrival or change of status, before this turn ended."""
+
+    turn: int
+    player: int
+    status: Status
+
+
+@dataclass(frozen=True)
 class Player:
     name: str
     status: Status = "playing"
@@ -41,6 +51,11 @@ class Player:
     @property
     def on_board(self) -> bool:
         return self.best_turn > 0
+
+    @property
+    def farkles_counting(self) -> int:
+        """Those towards the next penalty. A third restarts the count, even if it was let off."""
+        return self.farkles_in_a_row % FARKLES_FOR_PENALTY
 
     def after(self, entry: Entry) -> "Player":
         return replace(
@@ -65,6 +80,10 @@ class Turn:
     set_aside: Sorted = ()
     """Since the last hot dice, picked-up dice included."""
     picked_up: bool = False
+
+    @property
+    def begun(self) -> bool:
+        return bool(self.roll or self.kept or self.picked_up)
 
     @property
     def dice_to_roll(self) -> int:
@@ -114,11 +133,13 @@ class Position:
     roll_off: RollOff | None = None
     carry_over: CarryOver | None = None
     last_roll: LastRoll | None = None
-    had_last_turn: frozenset[int] | None = None
-    """None until the target is reached."""
+    last_keep: Kept | None = None
+    """The latest dice entered, if they were kept from a roll that was not."""
+    finish: Finish = field(default_factory=Finish)
     ended_early: bool = False
     latest: Entry | None = None
     corrections: Mapping[int, Entry] = field(default_factory=dict)
+    seatings: tuple[Seating, ...] = ()
 
     @property
     def playing(self) -> list[int]:
@@ -133,8 +154,18 @@ class Position:
 
     @property
     def over(self) -> bool:
-        finished = self.had_last_turn is not None and self.had_last_turn.issuperset(self.playing)
-        return finished or self.ended_early
+        return self.finish.over
+
+    @property
+    def had_last_turn(self) -> frozenset[int] | None:
+        return self.finish.had_last_turn
+
+    @property
+    def still_to_play(self) -> list[int]:
+        """Those playing who have not had their last turn, from the current player on."""
+        place = self.order.index(self.up)
+        owed = set(self.playing) - (self.had_last_turn or set())
+        return [index for index in self.order[place:] + self.order[:place] if index in owed]
 
     @property
     def last_round(self) -> bool:
@@ -156,8 +187,7 @@ class Position:
 
     @property
     def winner(self) -> int | None:
-        scored = any(player.on_board for player in self.players)
-        return self.ranking[0] if self.over and scored else None
+        return self.finish.winner
 
     @property
     def rival(self) -> int | None:
@@ -187,6 +217,16 @@ class Position:
     @property
     def turns_played(self) -> int:
         return self.latest.turn + 1 if self.latest else 0
+
+    def with_player(self, index: int, player: Player) -> "Position":
+        return replace(self, players=(*self.players[:index], player, *self.players[index + 1 :]))
+
+    def entry(self, turn: int) -> Entry | None:
+        return next((entry for entry in self.entries() if entry.turn == turn), None)
+
+    def entries_of(self, player: int) -> list[Entry]:
+        """One player's finished turns, in the order played."""
+        return [entry for entry in self.entries() if entry.player == player][::-1]
 
     def entries(self) -> Iterator[Entry]:
         """Every finished turn as it now stands, the latest first."""

@@ -44,6 +44,20 @@ def select(position: Position, tapped: Sequence[int] | None) -> Selection | None
         return Selection(places, dice, None, tapped=True, refusal=str(refusal))
 
 
+def at_stake(position: Position, selection: Selection | None) -> int:
+    """The turn's points, with those of the selection, or else of the best keep."""
+    selection = selection or select(position, None)
+    return position.turn.points + (selection.keep.points if selection and selection.keep else 0)
+
+
+def roll_sizes(position: Position, selection: Selection | None) -> list[int]:
+    """How many dice the next roll may have. Tapping a keep settles it."""
+    if selection and selection.tapped and selection.keep:
+        return [selection.keep.dice_left]
+    sizes = {keep.dice_left for keep in position.keeps} or {position.dice_due}
+    return sorted(sizes | ({position.carry_over.dice_to_roll} if position.carry_over else set()))
+
+
 def with_selection(selection: Selection | None, move: Move) -> tuple[Move, ...]:
     """The move, after keeping the tapped dice if it is a bank or a roll of the dice they leave."""
     if selection is None or not selection.tapped:

@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 from itertools import combinations_with_replacement
+from math import gcd
 
 from scorekeeper.game.position import Position
 from scorekeeper.game.rules import Rules
@@ -10,6 +11,7 @@ from scorekeeper.game.values import ALL_DICE, FACES, MAX_POINTS
 
 # A set of totals is an integer with one bit for each.
 _EVERY_TOTAL = (1 << MAX_POINTS + 1) - 1
+_BIG_TURN = 10_000
 
 
 def dice_can_make(position: Position, points: int) -> bool:
@@ -26,6 +28,22 @@ def dice_can_make(position: Position, points: int) -> bool:
         if (rest == 0 and not must_roll) or (rest > 0 and _bankable(rules)[left] >> rest & 1):
             return True
     return False
+
+
+def dice_could_have_made(rules: Rules, points: int) -> bool:
+    """For a turn on the card, which no longer tells what there was to pick up."""
+    if rules.carry_over == "off":
+        return points == 0 or bool(_bankable(rules)[ALL_DICE] >> points & 1)
+    return points % gcd(rules.nothing_in_six, *_payouts(rules)) == 0
+
+
+def is_huge(rules: Rules, points: int) -> bool:
+    """More likely a slip of the finger than a turn: past any one throw, and a whole usual game."""
+    return points > max(_BIG_TURN, *_payouts(rules))
+
+
+def _payouts(rules: Rules) -> list[int]:
+    return [combination.points for combination in scorer(rules).combinations.values()]
 
 
 def _first_keeps(rules: Rules, count: int, inherited: Sorted = ()) -> set[tuple[int, int, bool]]:

@@ -1,17 +1,17 @@
 """Checks a move within a turn against the rules, and resolves it into events."""
 
 from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
 from typing import assert_never
 
-from scorekeeper.game import actions
+from scorekeeper.game import actions, endings
 from scorekeeper.game.errors import IllegalMove
 from scorekeeper.game.events import Event, Kept, Outcome, PickedUp, Rolled, RolledOff, TurnEnded
-from scorekeeper.game.fold import fold
-from scorekeeper.game.position import ROLL_OFF_DICE, Position
+from scorekeeper.game.fold import fold, on_card
+from scorekeeper.game.position import FARKLES_FOR_PENALTY, ROLL_OFF_DICE, Position
 from scorekeeper.game.scoring import Keep, scorer, without
 from scorekeeper.game.words import dice_count, faces
-
-FARKLES_FOR_PENALTY = 3
 
 
 def resolve(position: Position, move: actions.TurnMove) -> list[Event]:
@@ -26,15 +26,14 @@ def resolve(position: Position, move: actions.TurnMove) -> list[Event]:
         case actions.KeepDice(dice=dice):
             return [_kept(position, legal_keep(position, dice))]
         case actions.SetAside(dice=dice):
-            keep = (legal_keep if position.turn.roll else _keep_of_unseen_roll)(position, dice)
-            return [_kept(position, keep)]
+            return _set_aside(position, dice)
         case actions.Bank():
             return _bank(position)
         case actions.Total(points=0):
             return [_scoreless(position, "farkle", by_total=True)]
         case actions.Total(points=points):
             _require_enough(position, points)
-            return [TurnEnded(position.up, position.turns_played, "bank", points, by_total=True)]
+            return [_ended(position, "bank", points, by_total=True)]
         case actions.Pass():
             return [_scoreless(position, "pass")]
         case actions.PickUp():
@@ -63,6 +62,19 @@ def legal_keep(position: Position, dice: Sequence[int]) -> Keep:
     if keeps[0].must_roll:
         raise IllegalMove("Every die scores, and these rules say to keep them all and roll on.")
     raise _not_all_scoring(position, dice)
+
+
+def _set_aside(position: Position, dice: Sequence[int]) -> list[Event]:
+    if position.turn.roll:
+        return [_kept(position, legal_keep(position, dice))]
+    try:
+        return [_kept(position, _keep_of_unseen_roll(position, dice))]
+    except IllegalMove:
+        # Dice that score only with those on offer must have been picked up.
+        with suppress(IllegalMove):
+            pick_up = _pick_up(position)
+            return [pick_up, _kept(position, _keep_of_unseen_roll(fold(position, [pick_up]), dice))]
+        raise
 
 
 def _keep_of_unseen_roll(position: Position, dice: Sequence[int]) -> Keep:
@@ -128,8 +140,7 @@ def _bank(position: Position) -> list[Event]:
         raise IllegalMove(f"Hot dice: these rules say that {name} must roll all six again.")
     _require_enough(position, turn.points)
     left_aside = () if position.rules.carry_over == "off" else turn.set_aside
-    ended = TurnEnded(position.up, position.turns_played, "bank", turn.points, left_aside)
-    return [*happened, ended]
+    return [*happened, _ended(position, "bank", turn.points, left_aside)]
 
 
 def _require_enough(position: Position, points: int) -> None:
@@ -142,6 +153,19 @@ def _require_enough(position: Position, points: int) -> None:
 
 
 def _scoreless(position: Position, outcome: Outcome, by_total: bool = False) -> TurnEnded:
-    third = position.player.farkles_in_a_row + 1 >= FARKLES_FOR_PENALTY
+    third = position.player.farkles_counting + 1 == FARKLES_FOR_PENALTY
     points = -position.rules.three_farkles if third else 0
-    return TurnEnded(position.up, position.turns_played, outcome, points, by_total=by_total)
+    return _ended(position, outcome, points, by_total=by_total)
+
+
+def _ended(
+    position: Position,
+    outcome: Outcome,
+    points: int,
+    left_aside: tuple[int, ...] = (),
+    by_total: bool = False,
+) -> TurnEnded:
+    ended = TurnEnded(position.up, position.turns_played, outcome, points, left_aside, by_total)
+    card = on_card(position, ended)
+    assert card.latest
+    return replace(ended, finish=endings.after_turn(card, card.latest))

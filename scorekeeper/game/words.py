@@ -1,6 +1,6 @@
 """Small pieces of English that messages share."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 _NUMBERS = ("no", "one", "two", "three", "four", "five", "six")
 
@@ -11,6 +11,10 @@ def dice_count(count: int) -> str:
 
 def of_a_kind(count: int, face: int) -> str:
     return f"a {face}" if count == 1 else f"{_NUMBERS[count]} {face}s"
+
+
+def listed(items: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
 
 
 def faces(dice: Iterable[int]) -> str:

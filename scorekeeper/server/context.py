@@ -6,12 +6,18 @@ from flask import abort, current_app, request
 from pydantic import BaseModel, TypeAdapter, ValidationError
 from pydantic_core import ErrorDetails, from_json
 
+from scorekeeper.game.chart import OPTIONS
 from scorekeeper.table.table import Table
 
 MAX_BODY_BYTES = 64 * 1024
 
 Checked = TypeVar("Checked")
 Model = TypeVar("Model", bound=BaseModel)
+
+_LABELS = {f'"{option.key}"': f"\u201c{option.label}\u201d" for option in OPTIONS} | {
+    '"points"': "A turn's points"
+}
+"""For the limits that people meet. Only a program sends the wrong type, and it needs the key."""
 
 _WANTED = {
     "int_type": "a whole number",
@@ -50,11 +56,12 @@ def checked(shape: TypeAdapter[Checked], data: object) -> Checked:
 
 def _sentence(error: ErrorDetails) -> str:
     field = next((f'"{part:.40}"' for part in reversed(error["loc"]) if isinstance(part, str)), "")
+    label = _LABELS.get(field, field)
     details = error.get("ctx", {})
     match error["type"]:
         case "value_error":
             message = str(details["error"])
-            return message if message[0].isupper() else f"{field} {message}."
+            return message if message[0].isupper() else f"{label} {message}."
         case "missing":
             return f"The request needs {field}."
         case "extra_forbidden":
@@ -64,9 +71,9 @@ def _sentence(error: ErrorDetails) -> str:
         case "union_tag_invalid":
             return f"There is no action {details['tag']!r:.40}. Use {details['expected_tags']}."
         case "less_than_equal":
-            return f"{field} can be at most {details['le']:,}."
+            return f"{label} can be at most {details['le']:,}."
         case "greater_than_equal":
-            return f"{field} must be at least {details['ge']:,}."
+            return f"{label} must be at least {details['ge']:,}."
         case kind if kind in _WANTED:
             return f"{field} must be {_WANTED[kind]}."
         case _:

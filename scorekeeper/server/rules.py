@@ -1,11 +1,14 @@
-"""Scoring a roll, and the rule sets to choose from."""
+"""What is asked outside a game: a roll's score, the rule sets, and whether a name will do."""
 
 from flask import Blueprint, abort, request
+from pydantic import StrictBool
 
-from scorekeeper.game.chart import describe, describe_options
+from scorekeeper.game.chart import describe, describe_options, is_preset_name
+from scorekeeper.game.errors import ChoiceNeeded, IllegalMove
+from scorekeeper.game.names import name_key
 from scorekeeper.game.rules import PRESET_NAMES, Rules
 from scorekeeper.game.scoring import scorer
-from scorekeeper.game.values import Dice, Name, Value
+from scorekeeper.game.values import MAX_PLAYERS, Dice, Name, Value
 from scorekeeper.server.context import body, table
 from scorekeeper.table.view import Json, scored
 
@@ -22,6 +25,12 @@ class ToScore(UnderRules):
 
 class ToSave(UnderRules):
     name: Name
+    replace: StrictBool = True
+
+
+class ToSeat(Value):
+    name: Name
+    seated: tuple[str, ...] = ()
 
 
 @blueprint.post("/score")
@@ -29,6 +38,18 @@ def score() -> Json:
     roll = body(ToScore)
     keeps = scorer(roll.rules).keeps(roll.dice)
     return {"points": keeps[0].points if keeps else 0, "keeps": [scored(keep) for keep in keeps]}
+
+
+@blueprint.post("/players/check")
+def check_name() -> Json:
+    """The name as it would be seated beside these, or why it cannot be."""
+    new = body(ToSeat)
+    if len(new.seated) >= MAX_PLAYERS:
+        raise IllegalMove(f"The table is full: a game takes {MAX_PLAYERS} players.")
+    for name in new.seated:
+        if name_key(name) == name_key(new.name):
+            raise IllegalMove(f"{name} already has a seat. Add an initial to tell two apart.")
+    return {"name": new.name}
 
 
 @blueprint.get("/rules")
@@ -48,8 +69,22 @@ def described() -> Json:
 @blueprint.post("/rules/saved")
 def save() -> Json:
     named = body(ToSave)
+    if is_preset_name(named.name):
+        raise IllegalMove(f"{named.name} is the name of a preset. Give these rules another.")
+    if not named.replace:
+        _require_nothing_replaced(named)
     table().store.save_rule_set(named.name, named.rules)
     return rule_sets()
+
+
+def _require_nothing_replaced(named: ToSave) -> None:
+    for saved in table().store.rule_sets():
+        same_name = name_key(saved.name or "") == name_key(named.name)
+        if same_name and saved != named.rules.model_copy(update={"name": saved.name}):
+            raise ChoiceNeeded(
+                f"Other rules are saved as \u201c{saved.name}\u201d already.",
+                {"replace": "Replace them"},
+            )
 
 
 @blueprint.delete("/rules/saved")

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from scorekeeper.game import events
+from scorekeeper.game.corrections import how_it_goes_on
 from scorekeeper.game.game import Step
 from scorekeeper.game.position import Position
-from scorekeeper.game.words import dice_count
+from scorekeeper.game.words import dice_count, listed
 
 Moment = tuple[str, int | None, str]
 """Its kind, its player and its text."""
@@ -47,6 +48,17 @@ def carry_over_text(position: Position) -> str:
     return f"Poker Pass: {name} may roll {dice} to build on those set aside, or start with six."
 
 
+def ending_note(position: Position) -> str | None:
+    """Why the highest total did not win, if it did not."""
+    if not position.over:
+        return None
+    if position.finish.decided_in:
+        return f"The game was over in round {position.finish.decided_in}. Later turns do not count."
+    best = 0 if position.winner is None else position.players[position.winner].total
+    gone = [p.name for p in position.players if p.status == "left" and p.total > best]
+    return f"{listed(gone)} had more points, but left the game." if gone else None
+
+
 def moments(step: Step) -> list[dict[str, Any]]:
     return [{"kind": kind, "player": who, "text": text} for kind, who, text in _moments(step)]
 
@@ -54,7 +66,7 @@ def moments(step: Step) -> list[dict[str, Any]]:
 def _moments(step: Step) -> Iterator[Moment]:
     if step.previous is None or not step.events:
         return
-    before, now, last = step.previous.position, step.position, step.events[-1]
+    before, now, last = step.previous.position, step.position, _main_event(step)
     names = [player.name for player in now.players]
     if isinstance(last, events.RolledOff | events.StarterChosen):
         yield from _roll_off_moments(now, last)
@@ -70,6 +82,12 @@ def _moments(step: Step) -> Iterator[Moment]:
         yield last.outcome, last.player, text
         if last.points < 0:
             yield "penalty", last.player, f"Three in a row: {name} loses {-last.points:,}."
+    if step.replacing:
+        yield from _fix_moments(before, now)
+    elif isinstance(last, events.Corrected):
+        yield from _correction_moments(before, now)
+    if step.replacing or not isinstance(last, events.TurnEnded):
+        yield from _upsets(before, now, last)
     if now.last_round and not before.last_round:
         leader = now.ranking[0]
         yield "last_round", leader, f"Last round! {now.players[leader].total:,} to beat."
@@ -78,6 +96,46 @@ def _moments(step: Step) -> Iterator[Moment]:
     if now.winner is not None and now.winner != before.winner:
         total = now.players[now.winner].total
         yield "win", now.winner, f"{names[now.winner]} wins with {total:,}!"
+
+
+def _main_event(step: Step) -> events.Event:
+    """A fix is about its roll, not about what was done around the table and is done again."""
+    around = events.Corrected | events.Renamed | events.Joined | events.Seated
+    in_turn = (event for event in reversed(step.events) if not isinstance(event, around))
+    return next(in_turn, step.events[-1])
+
+
+def _fix_moments(before: Position, now: Position) -> Iterator[Moment]:
+    for turn in before.corrections.keys() - now.corrections.keys():
+        lost = before.corrections[turn]
+        yield "corrected", lost.player, f"The fix replaces the correction to {lost.points:,}."
+    undone = before.entry(now.turns_played) if before.turns_played > now.turns_played else None
+    if undone and undone.player == now.current:
+        what = f"bank of {undone.points:,}" if undone.outcome == "bank" else undone.outcome
+        yield "reopened", now.up, f"{now.player.name}'s {what} is taken back: the turn is open."
+
+
+def _correction_moments(before: Position, now: Position) -> Iterator[Moment]:
+    for turn, entry in sorted(now.corrections.items()):
+        if entry is not before.corrections.get(turn) and (old := before.entry(turn)):
+            name = now.players[entry.player].name
+            text = f"{name}'s round {entry.round} now scores {entry.points:,}, not {old.points:,}."
+            yield "corrected", entry.player, text
+
+
+def _upsets(before: Position, now: Position, last: events.Event) -> Iterator[Moment]:
+    """What a mend or a change of seat did to the turn under way, and to the ending."""
+    around = isinstance(last, events.Corrected | events.Seated | events.EndedEarly)
+    if around and before.turn.begun and not now.turn.begun:
+        yield "dropped", before.up, f"{before.player.name}'s unfinished turn is dropped."
+    if before.had_last_turn is None or now.over or before.finish == now.finish:
+        return
+    if now.last_round:
+        if around or before.over:
+            yield "play_on", None, f"{how_it_goes_on(now)}."
+    else:
+        off = "The game is open again" if before.over else "The last round is off"
+        yield "play_on", None, f"{off}. {how_it_goes_on(now)}."
 
 
 def _roll_off_moments(
@@ -95,6 +153,11 @@ def _roll_off_moments(
 
 def _brings_hot_dice(before: Position, now: Position, last: events.Event) -> bool:
     if isinstance(last, events.Rolled):
-        return now.keeps[0].hot_dice
+        return bool(now.keeps) and now.keeps[0].hot_dice
     announced = before.turn.roll is not None and before.keeps[0].hot_dice
-    return isinstance(last, events.Kept) and not now.turn.set_aside and not announced
+    return (
+        isinstance(last, events.Kept)
+        and now.turn.begun
+        and not now.turn.set_aside
+        and not announced
+    )

@@ -1,23 +1,20 @@
 """A game as the screens draw it. Everything that takes a rule to know is worked out here."""
 
-from collections.abc import Iterable
 from dataclasses import asdict
 from typing import Any
 
-from scorekeeper.game.actions import Bank, Move, Total
+from scorekeeper.game.actions import Bank, Move
 from scorekeeper.game.chart import describe
-from scorekeeper.game.errors import IllegalMove
-from scorekeeper.game.events import Kept
+from scorekeeper.game.errors import ChoiceNeeded, IllegalMove
+from scorekeeper.game.events import Kept, TurnEnded
 from scorekeeper.game.fold import fold
 from scorekeeper.game.game import resolve
 from scorekeeper.game.position import Position
 from scorekeeper.game.scoring import Keep
-from scorekeeper.game.selection import Selection, positions_in, with_selection
-from scorekeeper.game.totals import dice_can_make
+from scorekeeper.game.selection import Selection, at_stake, positions_in, roll_sizes, with_selection
 from scorekeeper.store.games import SavedGame
 from scorekeeper.table import narration, scorecard
-from scorekeeper.table.referee import Referee
-from scorekeeper.table.referee.choices import Choice
+from scorekeeper.table.queries import query
 
 ROUNDS_SENT = 12
 """A state carries only the latest rounds, so that a long game costs no more than a short one."""
@@ -27,9 +24,9 @@ Json = dict[str, Any]
 
 def game_view(saved: SavedGame, selection: Selection | None) -> Json:
     game, position = saved.game, saved.game.position
-    at_stake = position.turn.points + (selection.keep.points if selection and selection.keep else 0)
+    stake = at_stake(position, selection)
     rounds = scorecard.rounds(position, ROUNDS_SENT)
-    undone = game.undone
+    undone, last_keep = game.undone, position.last_keep
     return {
         "id": saved.id,
         "revision": game.revision,
@@ -38,19 +35,21 @@ def game_view(saved: SavedGame, selection: Selection | None) -> Json:
         "players": _players(position, saved.coached),
         "order": position.order,
         "current": position.current,
-        "round": position.latest.round if position.over and position.latest else position.round,
+        "round": _round(position),
         "roll_off": _roll_off(position),
-        "turn": _turn(position),
+        "turn": _turn(position) | {"roll_sizes": roll_sizes(position, selection)},
         "selection": selection and _selection(selection),
-        "at_stake": at_stake,
-        "bank": {"points": at_stake, "refusal": _bank_refusal(position, selection)},
-        "needs": _needs(position, at_stake),
+        "at_stake": stake,
+        "bank": {"points": stake, "refusal": _bank_refusal(position, selection)},
+        "needs": _needs(position, stake),
         "carry_over": _carry_over(position),
         "last_roll": position.last_roll and asdict(position.last_roll),
+        "last_keep": last_keep and {"player": last_keep.player, "dice": last_keep.dice},
         "moments": [] if undone else narration.moments(game.head),
         "last_round": position.last_round,
         "winner": position.winner,
         "ended_early": position.ended_early,
+        "ending_note": narration.ending_note(position),
         "undo": game.head.previous and narration.step_name(game.head),
         "redo": undone and narration.step_name(undone),
         "scorecard": {"earlier_rounds": rounds[0]["number"] - 1 if rounds else 0, "rounds": rounds},
@@ -58,42 +57,30 @@ def game_view(saved: SavedGame, selection: Selection | None) -> Json:
     }
 
 
-def referee_view(referee: Referee) -> Json:
-    question = referee.question
-    return {
-        "question": question
-        and {
-            "text": question.text,
-            "choices": _choices(question.choices),
-            "dice": [{"value": die.value, "sure": die.sure} for die in question.dice],
-        },
-        "offers": _choices(referee.offers),
-        "notice": referee.notice,
-    }
-
-
-def _choices(choices: Iterable[Choice]) -> list[Json]:
-    return [{"id": choice.id, "label": choice.label} for choice in choices]
-
-
 def preview(position: Position, selection: Selection | None, move: Move) -> Json:
     """What a move would come to."""
-    nothing = dict.fromkeys(("refusal", "query", "points", "explanation", "bank_refusal"))
+    seen: Json = dict.fromkeys(("refusal", "query", "points", "explanation", "bank_refusal"))
+    seen |= {"answers": [], "farkle": False}
+    happened = []
     try:
         happened = resolve(position, *with_selection(selection, move))
+    except ChoiceNeeded as question:
+        seen["refusal"] = str(question)
     except IllegalMove as refusal:
-        return nothing | {"refusal": str(refusal)}
-    if isinstance(move, Total) and not dice_can_make(position, move.points):
-        query = f"Dice cannot make {move.points:,} under these rules. Score it anyway?"
-        return nothing | {"query": query}
+        return seen | {"refusal": str(refusal)}
+    if asked := query(position, selection, move):
+        seen["query"] = asked.text
+        seen["answers"] = [
+            {"label": label, "actions": [each.model_dump(exclude_none=True) for each in moves]}
+            for label, moves in asked.answers.items()
+        ]
     for event in happened:
         if isinstance(event, Kept):
-            return nothing | {
-                "points": event.points,
-                "explanation": event.explanation,
-                "bank_refusal": _bank_refusal(fold(position, happened), None),
-            }
-    return nothing
+            seen |= {"points": event.points, "explanation": event.explanation}
+            seen["bank_refusal"] = _bank_refusal(fold(position, happened), None)
+        elif isinstance(event, TurnEnded):
+            seen["farkle"] = event.outcome == "farkle"
+    return seen
 
 
 def _bank_refusal(position: Position, selection: Selection | None) -> str | None:
@@ -106,6 +93,12 @@ def _bank_refusal(position: Position, selection: Selection | None) -> str | None
 
 def scored(keep: Keep | Kept) -> Json:
     return {"dice": keep.dice, "points": keep.points, "explanation": keep.explanation}
+
+
+def _round(position: Position) -> int:
+    if position.over and position.latest:
+        return position.finish.decided_in or position.latest.round
+    return position.round
 
 
 def _players(position: Position, coached: frozenset[int]) -> list[Json]:
@@ -160,14 +153,14 @@ def _selection(selection: Selection) -> Json:
     }
 
 
-def _needs(position: Position, at_stake: int) -> Json:
+def _needs(position: Position, stake: int) -> Json:
     needs = dict.fromkeys(("opening", "more_to_open", "to_beat", "leader", "more_to_lead"))
     player, least = position.player, position.least_bank
     if position.rules.opening and not player.on_board and not position.over:
-        needs |= {"opening": least, "more_to_open": max(0, least - at_stake)}
+        needs |= {"opening": least, "more_to_open": max(0, least - stake)}
     if position.rival is not None:
         to_beat = position.players[position.rival].total
-        more = max(0, to_beat + 1 - player.total - at_stake)
+        more = max(0, to_beat + 1 - player.total - stake)
         needs |= {"to_beat": to_beat, "leader": position.rival, "more_to_lead": more}
     return needs
 

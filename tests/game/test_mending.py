@@ -96,7 +96,8 @@ def choices(game, correction):
 
 def test_a_correction_up_across_the_target_asks_how_to_go_on():
     game = play(new_game(players=3), 1000, 500)
-    assert choices(game, Correct(turn=0, points=10_000)) == ["last_round", "end", "play_on"]
+    offered = choices(game, Correct(turn=0, points=10_000))
+    assert offered == ["by_the_card", "last_round", "end", "play_on"]
     last, ended, on = (
         play(game, Correct(turn=0, points=10_000, then=then))
         for then in ("last_round", "end", "play_on")

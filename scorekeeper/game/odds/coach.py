@@ -65,7 +65,7 @@ def advise(position: Position) -> Advice:
     if behind > 0:
         stakes = Stakes(max(behind, position.least_bank), per_point=0.0, prize=1.0)
     else:
-        cost = farkle_cost(rules, position.least_bank, player.farkles_in_a_row)
+        cost = farkle_cost(rules, position.least_bank, player.farkles_counting)
         stakes = Stakes(position.least_bank, farkle_cost=cost)
     plan = _best_plan(position, stakes)
     goal: Literal["points", "lead"] = "lead" if behind > 0 else "points"
