@@ -12,7 +12,8 @@ from scorekeeper.cli.findings import Finding, Grade
 from scorekeeper.cli.options import data_dir_option, port_option
 from scorekeeper.server.addresses import addresses
 from scorekeeper.server.hosting import listen
-from scorekeeper.store import database, folder
+from scorekeeper.store import folder, repair
+from scorekeeper.store.saved_game import DamagedGame
 from scorekeeper.vision.profile import NewerProfileError, ProfileFile
 
 _LOW_DISK_MB = 100
@@ -64,22 +65,34 @@ def _vision(source: str | None) -> Iterator[Finding]:
 def _data_folder(data_dir: Path) -> Iterator[Finding]:
     subject = "Data folder"
     nearest = next(path for path in (data_dir, *data_dir.absolute().parents) if path.exists())
+    problems: list[str] = []
     try:
         tempfile.TemporaryFile(dir=nearest).close()
-        has_games = database.check(data_dir) > 0
-        problem = ProfileFile(data_dir).problem
+        damage = repair.examine(data_dir)
+        problems += _described(damage, data_dir)
+        problems.append(ProfileFile(data_dir).problem)
     except OSError as error:
-        problem = f"Cannot write to {nearest}: {error.strerror}. Choose another with --data-dir."
+        problems.append(
+            f"Cannot write to {nearest}: {error.strerror}. Choose another with --data-dir."
+        )
     except (folder.StoreError, NewerProfileError) as error:
-        problem = str(error)
-    if problem:
-        yield Finding(Grade.FAULT, subject, problem)
+        problems.append(str(error))
+    if any(problems):
+        yield from (Finding(Grade.FAULT, subject, problem) for problem in problems if problem)
         return
     backups = len(folder.backups(data_dir))
-    state = f"the games are sound; backups: {backups}" if has_games else "no games yet"
+    state = f"the games are sound; backups: {backups}" if damage.has_database else "no games yet"
     yield Finding(Grade.OK, subject, f"{data_dir} ({state}).")
     if (free_mb := shutil.disk_usage(nearest).free // 1_000_000) < _LOW_DISK_MB:
         yield Finding(Grade.NOTE, subject, f"Only {free_mb} MB are free. Make some room.")
+
+
+def _described(damage: repair.Damage, data_dir: Path) -> Iterator[str]:
+    if damage.loss:
+        yield damage.loss.described(data_dir)
+    yield from (str(DamagedGame(game)) for game in damage.games)
+    for name in damage.rule_sets:
+        yield f"The rule set {name!r} is damaged. `scorekeeper restore` mends or removes it."
 
 
 def _addresses(port: int) -> Iterator[Finding]:

@@ -1,65 +1,16 @@
-"""The database file: checking it, bringing its schema up to date, and transactions on it."""
+"""The open database, and transactions on it."""
 
+import logging
 import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from scorekeeper.store import folder
+from scorekeeper.store import folder, loss, schema
 from scorekeeper.store.folder import StoreError
 
-MIGRATIONS = sorted((Path(__file__).parent / "migrations").glob("*.sql"))
-"""The schema's version is the number of these that it has been through."""
-
-
-def damaged(data_dir: Path) -> StoreError:
-    file, backups = folder.database_file(data_dir), folder.backups(data_dir)
-    remedy = "There is no backup yet, so the next start will have no games."
-    if backups:
-        remedy = f"Then copy the newest backup, {backups[-1]}, to {file} and start again."
-    return StoreError(
-        f"The database {file} is damaged, and has been left as it is. With the scorekeeper "
-        f"stopped, move it to another folder, with any {file.name}-wal and {file.name}-shm "
-        f"beside it. {remedy}"
-    )
-
-
-def _explained(error: sqlite3.Error, data_dir: Path) -> StoreError:
-    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-    if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
-        return damaged(data_dir)
-    cause = {
-        sqlite3.SQLITE_FULL: "is full",
-        sqlite3.SQLITE_READONLY: "is read-only",
-        sqlite3.SQLITE_BUSY: "is busy with another program",
-    }.get(code, f"is full, read-only or failing ({error})")
-    return StoreError(f"The disk that holds {data_dir} {cause}, so nothing was changed.")
-
-
-def check(data_dir: Path) -> int:
-    """The schema's version, 0 for no database yet. Refuses a damaged or newer one, untouched."""
-    file = folder.database_file(data_dir)
-    if not file.exists():
-        return 0
-    # Merely reading makes a write-ahead log, unless SQLite is told that there is none to read.
-    mode = "mode=ro" if file.with_name(f"{file.name}-wal").exists() else "immutable=1"
-    try:
-        with closing(sqlite3.connect(f"{file.resolve().as_uri()}?{mode}", uri=True)) as db:
-            version: int = db.execute("PRAGMA user_version").fetchone()[0]
-            if version > len(MIGRATIONS):
-                raise StoreError(
-                    f"{file} was written by a newer version of the scorekeeper, and has been "
-                    "left as it is. Update the scorekeeper, or use another --data-dir."
-                )
-            sound = db.execute("PRAGMA quick_check(1)").fetchone()[0] == "ok"
-            tables = db.execute("SELECT count(*) FROM sqlite_master").fetchone()[0]
-    except sqlite3.Error as error:
-        raise _explained(error, data_dir) from error
-    # A file with no schema is new, unless it is someone else's or backups show that it had one.
-    if not sound or (version <= 0 and (tables or folder.backups(data_dir))):
-        raise damaged(data_dir)
-    return version
+_log = logging.getLogger(__name__)
 
 
 class Database:
@@ -67,28 +18,58 @@ class Database:
         self.data_dir = data_dir
         self._lock = threading.Lock()
         folder.make(data_dir)
-        version = check(data_dir)
         try:
-            self._db = sqlite3.connect(folder.database_file(data_dir), check_same_thread=False)
-            self._db.row_factory = sqlite3.Row
-            # FULL syncs every commit; with less, a power cut can take back the last few.
-            self._db.executescript(
-                "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON"
-            )
-            for number, migration in enumerate(MIGRATIONS[version:], version + 1):
-                script = migration.read_text(encoding="utf-8")
-                self._db.executescript(f"BEGIN; {script}; PRAGMA user_version = {number}; COMMIT")
+            self._open()
         except sqlite3.Error as error:
-            raise _explained(error, data_dir) from error
+            raise schema.explained(error, data_dir) from error
+        except OSError as error:
+            raise StoreError(f"Cannot use {error.filename}: {error.strerror}.") from error
+
+    def _open(self) -> None:
+        found = loss.find(self.data_dir, schema.check(self.data_dir))
+        # An earlier loss stands, since only its backup holds what went then.
+        self.loss = loss.noted(self.data_dir) or found
+        if found and self.loss:
+            loss.note(self.data_dir, self.loss)
+        self._db = schema.connect(folder.database_file(self.data_dir))
+        # FULL syncs every commit; with less, a power cut can take back the last few.
+        self._db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL")
+        schema.migrate(self._db)
+        if self.loss:
+            _log.warning("%s", self.loss.described(self.data_dir))
+            backup = self.loss.backup_in(self.data_dir)
+            if backup and schema.is_usable_backup(backup):
+                with schema.read_only(backup) as copy, self._db:
+                    loss.reserve_ids(self._db, copy)
+        self._tally(loss.changes(self._db), "wb")
 
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
         """All of it is on disk when the block ends, or none of it and a `StoreError`."""
         try:
-            with self._lock, self._db:
-                yield self._db
+            with self._lock:
+                before, count = self._db.total_changes, None
+                with self._db:
+                    yield self._db
+                    if self._db.total_changes > before:
+                        self._db.execute("UPDATE tally SET changes = changes + 1")
+                        count = loss.changes(self._db)
+                if count:
+                    self._tally(count)
         except sqlite3.Error as error:
-            raise _explained(error, self.data_dir) from error
+            raise schema.explained(error, self.data_dir) from error
+
+    def _tally(self, count: int, mode: str = "r+b") -> None:
+        """Written in place and never synced: a count that lags raises no false alarm."""
+        with suppress(OSError), loss.tally_file(self.data_dir).open(mode) as file:
+            file.write(b"%d" % count)
+
+    def accept_loss(self) -> None:
+        try:
+            loss.forget(self.data_dir)
+        except OSError as error:
+            raise StoreError(f"Cannot change {self.data_dir}: {error.strerror}.") from error
+        self.loss = None
 
     def close(self) -> None:
         with self._lock:

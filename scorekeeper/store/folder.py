@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from itertools import count
 from pathlib import Path
 
 import platformdirs
@@ -20,6 +21,12 @@ def database_file(data_dir: Path) -> Path:
     return data_dir / "games.sqlite"
 
 
+def database_files(data_dir: Path) -> list[Path]:
+    """The database and SQLite's files beside it, as far as they exist."""
+    files = (Path(f"{database_file(data_dir)}{ending}") for ending in ("", "-wal", "-shm"))
+    return [file for file in files if file.exists()]
+
+
 def backups_dir(data_dir: Path) -> Path:
     return data_dir / "backups"
 
@@ -27,6 +34,14 @@ def backups_dir(data_dir: Path) -> Path:
 def backups(data_dir: Path) -> list[Path]:
     """The backups of the database, oldest first."""
     return sorted(backups_dir(data_dir).glob(f"games-{'[0-9]' * 6}.sqlite"))
+
+
+def new_place_aside(data_dir: Path) -> Path:
+    """An empty folder for damaged files, which are never deleted."""
+    places = (data_dir / "set-aside" / str(number) for number in count(1))
+    place = next(place for place in places if not place.exists())
+    place.mkdir(parents=True)
+    return place
 
 
 def make(data_dir: Path) -> None:

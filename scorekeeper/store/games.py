@@ -1,89 +1,89 @@
 """Saving and loading games, step by step."""
 
 import json
-import sqlite3
-from dataclasses import dataclass
-from datetime import UTC, datetime
 
-from pydantic import TypeAdapter
-
-from scorekeeper.game.actions import Move
-from scorekeeper.game.errors import IllegalMove
-from scorekeeper.game.events import Event
 from scorekeeper.game.game import Game, Step
-from scorekeeper.game.rules import Rules
-from scorekeeper.game.values import name_key
+from scorekeeper.game.stored import dump_rules
+from scorekeeper.store import saved_game
 from scorekeeper.store.backups import Backups
-from scorekeeper.store.database import Database, damaged
+from scorekeeper.store.database import Database
+from scorekeeper.store.saved_game import DamagedGame
+from scorekeeper.store.saved_game import SavedGame as SavedGame
 
-_ACTIONS = TypeAdapter(tuple[Move, ...])
-_EVENTS = TypeAdapter(tuple[Event, ...])
 _FOLLOW = "INSERT OR REPLACE INTO settings VALUES ('followed', ?)"
+_SET_PENDING = "UPDATE games SET pending = ? WHERE id = ?"
 LARGEST_ID = 2**63 - 1
-
-
-@dataclass(frozen=True)
-class SavedGame:
-    id: int
-    started: str
-    game: Game
-    coached: frozenset[int] = frozenset()
 
 
 class Games:
     def __init__(self, database: Database, backups: Backups) -> None:
         self._database = database
         self._backups = backups
+        self.found_damaged: frozenset[int] = frozenset()
+        """The games that have failed to load since the start."""
 
-    def add(self, game: Game, coached: frozenset[int] = frozenset()) -> SavedGame:
+    def add(
+        self, game: Game, coached: frozenset[int] = frozenset(), rematch_of: int | None = None
+    ) -> SavedGame:
         """Stores a new game as the one that the camera follows."""
-        now = _now()
+        now = saved_game.now()
         with self._database.transaction() as db:
             game_id: int = (
                 db.execute(
-                    "INSERT INTO games (started, updated, rules, revision, head, coached)"
-                    " VALUES (?, ?, ?, 0, 0, ?)",
-                    (now, now, game.rules.model_dump_json(), json.dumps(sorted(coached))),
+                    "INSERT INTO games (started, updated, rules, revision, head, coached,"
+                    " rematch_of) VALUES (?, ?, ?, 0, 0, ?, ?)",
+                    (now, now, dump_rules(game.rules), json.dumps(sorted(coached)), rematch_of),
                 ).lastrowid
                 or 0
             )
-            _write(db, game_id, game, list(game.tip.lineage()))
+            saved_game.write(db, game_id, game, list(game.tip.lineage()))
             db.execute(_FOLLOW, (game_id,))
         return SavedGame(game_id, now, game, coached)
 
-    def save(self, game_id: int, stored: Game, game: Game) -> None:
+    def save(self, game_id: int, stored: Game, game: Game, pending: str = "") -> None:
         """Writes what `game` has that `stored`, the game as it is on disk, has not."""
         with self._database.transaction() as db:
-            _write(db, game_id, game, _steps_since(stored.tip, game.tip))
+            saved_game.write(db, game_id, game, _steps_since(stored.tip, game.tip))
+            db.execute(_SET_PENDING, (pending, game_id))
         if game.position.over:
-            self._backups.request()
+            self._backups.request(game_id)
+
+    def set_pending(self, game_id: int, pending: str) -> None:
+        with self._database.transaction() as db:
+            db.execute(_SET_PENDING, (pending, game_id))
 
     def load(self, game_id: int) -> SavedGame | None:
         if game_id > LARGEST_ID:
             return None
-        with self._database.transaction() as db:
-            row = db.execute("SELECT * FROM games WHERE id = ?", (game_id,)).fetchone()
-            rows = db.execute(
-                "SELECT * FROM steps WHERE game = ? ORDER BY number", (game_id,)
-            ).fetchall()
-        if row is None:
-            return None
         try:
-            rules = Rules.model_validate_json(row["rules"])
-            steps = [Step.first(rules, _EVENTS.validate_json(rows[0]["events"]))]
-            for step in rows[1:]:
-                actions = _ACTIONS.validate_json(step["actions"])
-                events = _EVENTS.validate_json(step["events"])
-                steps.append(steps[-1].then(actions, events, step["replacing"]))
-            game = Game(steps[row["head"]], steps[-1], row["revision"])
-            return SavedGame(game_id, row["started"], game, frozenset(json.loads(row["coached"])))
-        except (ValueError, LookupError, IllegalMove) as error:
-            raise damaged(self._database.data_dir) from error
+            with self._database.transaction() as db:
+                return saved_game.read(db, game_id)
+        except DamagedGame:
+            self.found_damaged |= {game_id}
+            raise
 
-    def delete(self, game_id: int) -> None:
+    def load_if_sound(self, game_id: int) -> SavedGame | None:
+        try:
+            return self.load(game_id)
+        except DamagedGame:
+            return None
+
+    def rematch(self, game_id: int) -> int | None:
+        """The game's rematch, for as long as that is unfinished."""
         with self._database.transaction() as db:
-            db.execute("DELETE FROM games WHERE id = ?", (game_id,))
+            query = "SELECT id FROM games WHERE rematch_of = ? AND NOT over ORDER BY id DESC"
+            rows = db.execute(query, (game_id,)).fetchall()
+        return next((row["id"] for row in rows if row["id"] not in self.found_damaged), None)
+
+    def delete(self, game_id: int) -> bool:
+        """Whether there was such a game. A damaged one can be deleted too."""
+        if game_id > LARGEST_ID:
+            return False
+        with self._database.transaction() as db:
+            found = db.execute("DELETE FROM games WHERE id = ?", (game_id,)).rowcount > 0
             db.execute("DELETE FROM settings WHERE key = 'followed' AND value = ?", (game_id,))
+        self.found_damaged -= {game_id}
+        return found
 
     def set_coached(self, game_id: int, players: frozenset[int]) -> None:
         with self._database.transaction() as db:
@@ -96,13 +96,11 @@ class Games:
             db.execute(_FOLLOW, (game_id,))
 
     def followed(self) -> int | None:
+        """Never a game that cannot be opened."""
         with self._database.transaction() as db:
-            row = db.execute("SELECT value FROM settings WHERE key = 'followed'").fetchone()
-        return int(row["value"]) if row else None
-
-
-def _now() -> str:
-    return datetime.now(UTC).isoformat(timespec="seconds")
+            query = "SELECT CAST(value AS INTEGER) FROM settings WHERE key = 'followed'"
+            row = db.execute(query).fetchone()
+        return row[0] if row and self.load_if_sound(row[0]) else None
 
 
 def _steps_since(stored: Step, tip: Step) -> list[Step]:
@@ -117,37 +115,3 @@ def _steps_since(stored: Step, tip: Step) -> list[Step]:
             break
         fresh.append(step)
     return fresh
-
-
-def _write(db: sqlite3.Connection, game_id: int, game: Game, steps: list[Step]) -> None:
-    position = game.position
-    over, winner = position.over, position.winner
-    db.execute("DELETE FROM steps WHERE game = ? AND number > ?", (game_id, game.tip.number))
-    db.executemany(
-        "INSERT OR REPLACE INTO steps VALUES (?, ?, ?, ?, ?)",
-        [
-            (
-                game_id,
-                step.number,
-                step.replacing,
-                _ACTIONS.dump_json(step.actions).decode(),
-                _EVENTS.dump_json(step.events).decode(),
-            )
-            for step in steps
-        ],
-    )
-    db.execute(
-        "UPDATE games SET updated = ?, revision = ?, head = ?, over = ?, winner = ? WHERE id = ?",
-        (_now(), game.revision, game.head.number, over, winner, game_id),
-    )
-    db.execute("DELETE FROM seats WHERE game = ?", (game_id,))
-    db.executemany(
-        "INSERT INTO seats VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        [
-            (
-                *(game_id, index, p.name, name_key(p.name), p.total),
-                *(p.turns, p.farkles, p.best_turn, over, index == winner),
-            )
-            for index, p in enumerate(position.players)
-        ],
-    )

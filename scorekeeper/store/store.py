@@ -1,21 +1,30 @@
 """Everything kept in the data folder's database, and the lists made from it."""
 
+import sqlite3
 from pathlib import Path
 from typing import Any
 
+from pydantic import BaseModel
+
 from scorekeeper.game.chart import rules_name
-from scorekeeper.game.errors import IllegalMove
 from scorekeeper.game.rules import Rules
-from scorekeeper.game.values import name_key
+from scorekeeper.game.stored import load_rules
+from scorekeeper.store import rule_sets
 from scorekeeper.store.backups import Backups
 from scorekeeper.store.database import Database
 from scorekeeper.store.games import LARGEST_ID, Games
 from scorekeeper.store.keys import Keys
+from scorekeeper.store.saved_game import checked_time
 
 GAMES_A_PAGE = 20
 NAMES_REMEMBERED = 30
-MAX_RULE_SETS = 50
 _SEATS_SEARCHED_FOR_NAMES = 300
+
+
+class _Seat(BaseModel):
+    name: str
+    total: int
+    status: str
 
 
 class Store:
@@ -29,39 +38,65 @@ class Store:
         self._backups.finish()
         self._database.close()
 
+    def loss(self) -> str | None:
+        """What is missing from the database, and how to get it back."""
+        lost = self._database.loss
+        return lost.described(self._database.data_dir) if lost else None
+
+    def accept_loss(self) -> None:
+        self._database.accept_loss()
+
     def history(self, before: int | None = None) -> dict[str, Any]:
         """A page of games, newest first."""
         with self._database.transaction() as db:
             rows = db.execute(
-                "SELECT * FROM games WHERE id < ? ORDER BY id DESC LIMIT ?",
+                """
+                SELECT *, (
+                    SELECT min(json_valid(actions) AND json_valid(events))
+                    FROM steps WHERE game = id
+                ) AS legible
+                FROM games WHERE id < ? ORDER BY id DESC LIMIT ?
+                """,
                 (max(0, min(before or LARGEST_ID, LARGEST_ID)), GAMES_A_PAGE + 1),
             ).fetchall()
-            seats = "SELECT name, total FROM seats WHERE game = ? ORDER BY player"
-            games = [
-                {
-                    **{key: row[key] for key in ("id", "started", "updated", "winner")},
-                    "over": bool(row["over"]),
-                    "rules_name": rules_name(Rules.model_validate_json(row["rules"])),
-                    "players": [dict(seat) for seat in db.execute(seats, (row["id"],))],
-                }
-                for row in rows[:GAMES_A_PAGE]
-            ]
+            games = [self._listed(db, row) for row in rows[:GAMES_A_PAGE]]
         return {"games": games, "more": len(rows) > GAMES_A_PAGE}
+
+    def _listed(self, db: sqlite3.Connection, row: sqlite3.Row) -> dict[str, Any]:
+        seats = db.execute("SELECT * FROM seats WHERE game = ? ORDER BY player", (row["id"],))
+        game = {"id": row["id"], "over": bool(row["over"])}
+        try:
+            players = [_Seat(**seat).model_dump() for seat in seats]
+            if row["winner"] not in (None, *range(len(players))):
+                raise ValueError("the winner has no seat")
+            return game | {
+                "started": checked_time(row["started"]),
+                "updated": checked_time(row["updated"]),
+                "winner": row["winner"],
+                "rules_name": rules_name(load_rules(row["rules"])),
+                "players": players,
+                "damaged": not row["legible"] or row["id"] in self.games.found_damaged,
+            }
+        except (ValueError, TypeError, LookupError):
+            unknown = dict.fromkeys(("started", "updated", "winner", "rules_name"))
+            return game | unknown | {"players": [], "damaged": True}
 
     def recent_players(self) -> dict[str, list[str]]:
         with self._database.transaction() as db:
             rows = db.execute(
-                "SELECT * FROM seats ORDER BY game DESC, player DESC LIMIT ?",
+                "SELECT game, player, CAST(name AS TEXT) AS name, name_key FROM seats"
+                " ORDER BY game DESC, player DESC LIMIT ?",
                 (_SEATS_SEARCHED_FOR_NAMES,),
             ).fetchall()
         rows.sort(key=lambda row: (-row["game"], row["player"]))
         names: dict[str, str] = {}
         for row in rows:
             names.setdefault(row["name_key"], row["name"])
-        return {
-            "names": list(names.values())[:NAMES_REMEMBERED],
-            "last_game": [row["name"] for row in rows if row["game"] == rows[0]["game"]],
-        }
+        last_game = []
+        if rows and (latest := self.games.load_if_sound(rows[0]["game"])):
+            position = latest.game.position
+            last_game = [position.players[index].name for index in position.seats_next_time]
+        return {"names": list(names.values())[:NAMES_REMEMBERED], "last_game": last_game}
 
     def records(self) -> list[dict[str, Any]]:
         """Each player's record, under the name as it was last spelled; most wins first."""
@@ -69,27 +104,24 @@ class Store:
             rows = db.execute(
                 """
                 SELECT
-                    (SELECT name FROM seats WHERE name_key = r.name_key ORDER BY game DESC) AS name,
-                    (SELECT max(best_turn) FROM seats WHERE name_key = r.name_key) AS best_turn,
-                    games, wins, turns, farkles, 1.0 * farkles / turns AS farkle_rate
+                    (SELECT CAST(name AS TEXT) FROM seats WHERE name_key = r.name_key
+                        ORDER BY game DESC) AS name,
+                    CAST((SELECT max(best_turn) FROM seats WHERE name_key = r.name_key)
+                        AS INTEGER) AS best_turn,
+                    games, wins, turns, farkles, 1.0 * farkles / max(turns, 1) AS farkle_rate
                 FROM records AS r ORDER BY wins DESC, games DESC, name_key
                 """
             )
-            return [dict(row) for row in rows]
+            return [dict(row) for row in rows if row["name"] is not None]
 
     def rule_sets(self) -> list[Rules]:
         with self._database.transaction() as db:
-            rows = db.execute("SELECT rules FROM rule_sets ORDER BY name_key").fetchall()
-        return [Rules.model_validate_json(row["rules"]) for row in rows]
+            return [rules for rules in rule_sets.read(db).values() if rules]
 
     def save_rule_set(self, name: str, rules: Rules) -> None:
-        named = rules.model_copy(update={"name": name}).model_dump_json()
         with self._database.transaction() as db:
-            db.execute("INSERT OR REPLACE INTO rule_sets VALUES (?, ?)", (name_key(name), named))
-            if db.execute("SELECT count(*) FROM rule_sets").fetchone()[0] > MAX_RULE_SETS:
-                raise IllegalMove(f"{MAX_RULE_SETS} rule sets are saved already. Delete one first.")
+            rule_sets.save(db, name, rules)
 
     def delete_rule_set(self, name: str) -> bool:
         with self._database.transaction() as db:
-            found = db.execute("DELETE FROM rule_sets WHERE name_key = ?", (name_key(name),))
-            return found.rowcount > 0
+            return rule_sets.delete(db, name)

@@ -53,6 +53,22 @@ def changed_answers(client, exchanges, loose=ANY_OF_ITS_TYPE):
     return []
 
 
+def count_games_without_a_turn(recorded):
+    """Corrects a wrong result: records left out a finished game in which a player had no turn."""
+
+    def answers(exchanges, ending):
+        return (e["answer"]["content"] for e in exchanges if e["request"][1].endswith(ending))
+
+    records = {
+        each["name"]: each for each in next(answers(recorded["lists"], "/records"))["records"]
+    }
+    for exchanges in recorded["games"].values():
+        game = next(answers(exchanges, "export.json"))
+        idle = {each["name"] for each in game["players"]} - {t["player"] for t in game["turns"]}
+        for name in idle if game["over"] else ():
+            records[name]["games"] += 1
+
+
 @pytest.fixture(scope="module", params=RELEASES, ids=lambda file: file.stem)
 def archive(request):
     with zipfile.ZipFile(request.param) as opened:
@@ -61,7 +77,10 @@ def archive(request):
 
 @pytest.fixture(scope="module")
 def recorded(archive):
-    return json.loads(archive.read("recorded.json"))
+    recorded = json.loads(archive.read("recorded.json"))
+    if Path(archive.filename).stem == "5ee03f4":
+        count_games_without_a_turn(recorded)
+    return recorded
 
 
 @pytest.fixture

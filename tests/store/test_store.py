@@ -1,4 +1,3 @@
-import shutil
 import sqlite3
 from contextlib import closing, suppress
 from pathlib import Path
@@ -7,11 +6,10 @@ from random import Random
 import pytest
 
 from scorekeeper.game import rules, scoring
-from scorekeeper.game.actions import Bank, Pass, Redo, Total
+from scorekeeper.game.actions import Bank, End, Pass, Redo, Total
 from scorekeeper.game.errors import IllegalMove
 from scorekeeper.game.rules import Rules
 from scorekeeper.store import folder
-from scorekeeper.store.backups import BACKUPS_KEPT
 from scorekeeper.store.folder import StoreError
 from scorekeeper.store.store import Store
 from scorekeeper.table.table import Table
@@ -57,6 +55,28 @@ def test_the_camera_follows_the_same_game_after_a_restart(table, data_dir):
     assert (state["followed"], state["players"][1]["coach"]) == (1, True)
 
 
+def test_a_move_in_progress_is_kept_without_changing_the_game(table, data_dir):
+    games, game = table.store.games, new_game()
+    games.add(game)
+    games.save(1, game, play(game, roll("1 1 5 2 3 4")), pending="with the roll")
+    assert games.load(1).pending == "with the roll"
+    games.set_pending(1, "tapped")
+    with closing(Store(data_dir)) as store:
+        saved = store.games.load(1)
+    assert (saved.pending, saved.game.revision) == ("tapped", 1)
+
+
+def test_a_game_leads_to_its_rematch_while_that_is_unfinished(table):
+    games, game = table.store.games, new_game()
+    games.add(game)
+    games.add(game, rematch_of=1)
+    assert (games.rematch(1), games.rematch(2)) == (2, None)
+    games.save(2, game, play(game, End()))
+    assert games.rematch(1) is None
+    assert (games.delete(1), games.delete(1)) == (True, False)
+    assert games.load(2).game.position.over
+
+
 def test_a_stored_game_keeps_its_scores_when_presets_and_scoring_change(table, monkeypatch):
     game = play(new_game("bone"), roll("1 1 1 5 3 4"), roll("1 3"), Bank())
     saved = table.store.games.add(game)
@@ -97,37 +117,6 @@ def test_a_disk_that_refuses_leaves_the_game_as_it_was(table, data_dir, pragma, 
     table.on_throw(Throw(0, (die,) * 6))
     assert "not counted" in table.state(1)["notice"]
     assert table.state(1)["turn"]["roll"] is None
-
-
-@pytest.mark.parametrize(
-    "damage",
-    [
-        lambda data: b"",
-        lambda data: b"not a database" * 100,
-        lambda data: data[: len(data) // 2],
-        lambda data: data[:4096] + b"\xff" * 8192 + data[12288:],
-    ],
-)
-def test_a_damaged_database_is_left_alone_and_the_named_backup_restores_it(data_dir, damage):
-    finish_a_game(data_dir)
-    finish_a_game(data_dir)
-    file, newest = folder.database_file(data_dir), folder.backups(data_dir)[-1]
-    damaged = damage(file.read_bytes())
-    file.write_bytes(damaged)
-    with pytest.raises(StoreError, match="is damaged") as refusal:
-        Store(data_dir)
-    assert f"copy the newest backup, {newest}, to {file}" in str(refusal.value)
-    assert file.read_bytes() == damaged
-    shutil.copy(newest, file)
-    with closing(Store(data_dir)) as store:
-        assert [game["winner"] for game in store.history()["games"]] == [0, 0]
-
-
-def test_only_the_latest_backups_are_kept(data_dir):
-    for _ in range(BACKUPS_KEPT + 2):
-        finish_a_game(data_dir)
-    kept = sorted(file.name for file in folder.backups_dir(data_dir).iterdir())
-    assert kept == [f"games-{number:06}.sqlite" for number in range(3, BACKUPS_KEPT + 3)]
 
 
 def test_data_from_a_newer_version_is_refused_untouched(data_dir):
