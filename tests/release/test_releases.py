@@ -19,7 +19,7 @@ RELEASES = sorted(Path(__file__).parent.glob("*.zip"))
 SENTENCES = {"error", "refusal", "bank_refusal", "query", "text", "label", "help", "message"}
 OF_THE_MACHINE = {"sequence", "addresses", "link", "watch_link", "qr", "watch_qr", "cameras"}
 ANY_OF_ITS_TYPE = SENTENCES | OF_THE_MACHINE | {"summary"}
-MAY_GROW = {"presets", "options", "choices", "records"}
+MAY_GROW = {"presets", "options", "choices", "records", "moments"}
 """Lists that may gain items."""
 
 
