@@ -12,7 +12,7 @@ class ApiError extends Error {
   }
 }
 
-async function request(path, options, timeout = TIMEOUT_MS) {
+export async function request(path, options, timeout = TIMEOUT_MS) {
   const abort = new AbortController();
   const timer = setTimeout(() => abort.abort(), timeout);
   let response;
