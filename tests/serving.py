@@ -1,11 +1,28 @@
-"""The app under its real server, on a free loopback port."""
+"""The app under its real server, on free loopback ports."""
 
 from contextlib import contextmanager
+from datetime import UTC, datetime
 
+from scorekeeper.server.certificate import tls_context
 from scorekeeper.server.hosting import hosting, listen
+
+HOST = "127.0.0.1"
 
 
 @contextmanager
 def serving(app, port=0):
-    with listen("127.0.0.1", port) as listener, hosting(app, listener):
+    with listen(HOST, port) as listener, hosting(app, listener):
         yield listener.getsockname()[1]
+
+
+@contextmanager
+def serving_securely(app, data_dir, ports=(0, 0)):
+    """Gives the plain port and the secure one."""
+    app.config["LISTENING_ON"] = HOST
+    tls = tls_context(data_dir, [HOST], datetime.now(UTC))
+    with (
+        listen(HOST, ports[0]) as plain,
+        listen(HOST, ports[1], tls) as secure,
+        hosting(app, plain, secure),
+    ):
+        yield plain.getsockname()[1], secure.getsockname()[1]

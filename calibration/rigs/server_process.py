@@ -21,7 +21,8 @@ def serve_command(
     data_dir: Path, camera: str = "none", port: int = 0, program: Sequence[str] = PROGRAM
 ) -> list[str]:
     options = {"--camera": camera, "--host": HOST, "--port": port, "--data-dir": data_dir}
-    return [*program, "serve", *(f"{k}={v}" for k, v in options.items())]
+    fixed = ["--secure-port=0", "--no-browser"]
+    return [*program, "serve", *fixed, *(f"{k}={v}" for k, v in options.items())]
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,20 @@ from typing import TYPE_CHECKING
 from flask import Flask
 
 from scorekeeper.resources import WEB_DIR
-from scorekeeper.server import access, errors, events, exports, games, odds, pages, pairing, rules
+from scorekeeper.server import (
+    access,
+    errors,
+    events,
+    exports,
+    games,
+    odds,
+    pages,
+    pairing,
+    phone,
+    rules,
+)
 from scorekeeper.server import camera as camera_routes
+from scorekeeper.server.addresses import EVERY_ADDRESS
 from scorekeeper.server.context import MAX_BODY_BYTES
 from scorekeeper.server.guess_limit import GuessLimit
 from scorekeeper.table.table import Table
@@ -21,10 +33,13 @@ mimetypes.add_type("text/javascript", ".js")
 
 def create_app(table: Table, camera: "CameraThread | None" = None) -> Flask:
     app = Flask(__name__, template_folder=WEB_DIR / "templates", static_folder=WEB_DIR / "static")
-    app.config["MAX_CONTENT_LENGTH"] = MAX_BODY_BYTES
+    app.config.update(
+        MAX_CONTENT_LENGTH=MAX_BODY_BYTES, LISTENING_ON=EVERY_ADDRESS[0], PORTS={"http": 80}
+    )
     app.extensions.update(table=table, guess_limit=GuessLimit())
     for concern in (access, errors, events, exports, games, odds, pages, pairing, rules):
         app.register_blueprint(concern.blueprint)
     if camera:
         app.register_blueprint(camera_routes.blueprint(camera))
+        app.register_blueprint(phone.blueprint(camera))
     return app

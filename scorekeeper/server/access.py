@@ -17,6 +17,7 @@ blueprint = Blueprint("access", __name__)
 
 _COOKIE = "farkle_pairing"
 _COOKIE_SECONDS = 400 * 24 * 3600  # the longest that browsers allow; each page load renews it
+_TAKE_PICTURES = ("camera.photo", "phone.frame")
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' data: blob:; object-src 'none'; "
     "base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
@@ -66,8 +67,8 @@ def _admit() -> ResponseReturnValue | None:
     least = getattr(view, "least_role", Role.PLAYER)
     if g.role < least:
         return _turn_away(least)
-    # A form on another site can post text, but neither JSON nor a photo's octet-stream.
-    takes_json = view and request.method == "POST" and request.endpoint != "camera.photo"
+    # A form on another site can post text, but neither JSON nor a picture's own type.
+    takes_json = view and request.method == "POST" and request.endpoint not in _TAKE_PICTURES
     if takes_json and request.mimetype != "application/json":
         abort(415, "The request must be JSON, sent as application/json.")
     return None
@@ -81,7 +82,8 @@ def _refuse_other_sites() -> None:
         name = None
     if not name or not addresses.is_ours(name):
         abort(403, f"Open the scorekeeper by its address, or as {addresses.local_name()}.")
-    if request.headers.get("Origin", f"http://{host}").lower() != f"{request.scheme}://{host}":
+    own_origin = f"{request.scheme}://{host}"
+    if request.headers.get("Origin", own_origin).lower() != own_origin:
         abort(403, "Requests from other web sites are not accepted.")
 
 

@@ -1,8 +1,14 @@
-"""Runs the app under waitress, sized for long-lived event streams."""
+"""Runs the app under waitress, on plain and on secure ports, sized for long-lived event streams.
+
+waitress reads and writes every connection from one thread, and hands only whole requests to its
+pool. So a connection that stalls, even within a TLS handshake, occupies nothing but its socket.
+"""
 
 import json
 import socket
+import ssl
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -10,16 +16,29 @@ from typing import Any
 from flask import Flask
 from waitress import wasyncore
 from waitress.channel import HTTPChannel
-from waitress.server import create_server
-from waitress.task import ErrorTask
+from waitress.server import TcpWSGIServer
+from waitress.task import ErrorTask, ThreadedTaskDispatcher
 
 from scorekeeper.server.errors import TOO_LARGE
 from scorekeeper.table.screens import MAX_SCREENS
 
 MAX_UPLOAD_BYTES = 32 * 1024 * 1024
+MAX_CONNECTIONS = 180
+"""On both ports together. macOS lets a process have 256 files open, and Windows watch 512."""
+
 _SPARE_THREADS = 12
-_CONNECTIONS = 400  # Windows can watch 512 sockets at once
 _STOP_SECONDS = 0.5
+_NOT_NOW = (BlockingIOError, ssl.SSLWantReadError, ssl.SSLWantWriteError)
+_SETTINGS = {
+    "connection_limit": MAX_CONNECTIONS + 20,  # reached only if all of them are being answered
+    "max_request_body_size": MAX_UPLOAD_BYTES,
+    "max_request_header_size": 32 * 1024,
+    "recv_bytes": 64 * 1024,  # over a TLS record, or its rest would wait unseen inside OpenSSL
+    "channel_timeout": 30,
+    "cleanup_interval": 10,
+    "log_socket_errors": False,  # every browser hangs up once, to warn of the certificate
+    "ident": "scorekeeper",
+}
 
 
 class _JsonErrorTask(ErrorTask):
@@ -36,38 +55,70 @@ class _JsonErrorTask(ErrorTask):
 
 
 class _Channel(HTTPChannel):
+    """A TLS socket that is ready may still have nothing to give, and takes one thread at a time."""
+
     error_task_class = _JsonErrorTask
 
+    def handle_read(self) -> None:
+        try:
+            with self.outbuf_lock:
+                data = self.recv(self.adj.recv_bytes)
+        except _NOT_NOW:
+            return
+        except OSError:
+            self.handle_close()
+        else:
+            self.last_activity = time.time()
+            self.received(data)
 
-def listen(host: str, port: int) -> socket.socket:
+    def send(self, data: bytes, do_close: bool = True) -> int:
+        try:
+            with self.outbuf_lock:
+                return super().send(data, do_close)
+        except _NOT_NOW:
+            return 0
+
+
+class _Port(TcpWSGIServer):
+    channel_class = _Channel
+
+    def handle_accept(self) -> None:
+        """A newcomer never waits for room: the connection that has been quiet longest makes way."""
+        channels = [each for each in self._map.values() if isinstance(each, _Channel)]  # type: ignore[attr-defined]
+        idle = [channel for channel in channels if not channel.requests]
+        if len(channels) >= MAX_CONNECTIONS and idle:
+            min(idle, key=lambda channel: channel.last_activity).handle_close()
+        super().handle_accept()
+
+
+def listen(host: str, port: int, tls: ssl.SSLContext | None = None) -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    return socket.create_server((host, port), family=family)
+    listener = socket.create_server((host, port), family=family)
+    if tls is None:
+        return listener
+    return tls.wrap_socket(listener, server_side=True, do_handshake_on_connect=False)
 
 
 @contextmanager
-def hosting(app: Flask, listener: socket.socket) -> Iterator[None]:
+def hosting(app: Flask, *listeners: socket.socket) -> Iterator[None]:
     """Serves in the background while the block runs."""
     sockets: dict[int, Any] = {}
-    server: Any = create_server(
-        app,
-        sockets,
-        sockets=[listener],
-        threads=MAX_SCREENS + _SPARE_THREADS,
-        connection_limit=_CONNECTIONS,
-        max_request_body_size=MAX_UPLOAD_BYTES,
-        max_request_header_size=32 * 1024,
-        channel_timeout=30,
-        cleanup_interval=10,
-        ident="scorekeeper",
-    )
-    server.channel_class = _Channel
-    loop = threading.Thread(target=server.run, name="http", daemon=True)
+    pool = ThreadedTaskDispatcher()
+    pool.set_thread_count(MAX_SCREENS + _SPARE_THREADS)
+    ports: list[Any] = []
+    for listener in listeners:
+        scheme = "https" if isinstance(listener, ssl.SSLSocket) else "http"
+        app.config["PORTS"][scheme] = listener.getsockname()[1]
+        options: dict[str, Any] = {**_SETTINGS, "url_scheme": scheme, "bind_socket": False}
+        ports.append(_Port(app, sockets, _sock=listener, dispatcher=pool, **options))
+    loop = threading.Thread(target=ports[0].run, name="http", daemon=True)
     loop.start()
     try:
         yield
     finally:
-        server.accepting = False
+        for port in ports:
+            port.accepting = False
         app.extensions["table"].screens.close_all()
-        server.task_dispatcher.shutdown(timeout=_STOP_SECONDS)
-        server.trigger.pull_trigger(lambda: wasyncore.close_all(sockets))
+        pool.shutdown(timeout=_STOP_SECONDS)  # type: ignore[arg-type]
+        ports[0].trigger.pull_trigger(lambda: wasyncore.close_all(sockets))
         loop.join(_STOP_SECONDS)

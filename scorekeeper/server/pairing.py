@@ -3,12 +3,11 @@
 import unicodedata
 from typing import Any
 
-import segno
-from flask import Blueprint, abort, current_app, g, redirect, request
+from flask import Blueprint, abort, current_app, g, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
+from scorekeeper.server import reach
 from scorekeeper.server.access import Role, open_to, role_for
-from scorekeeper.server.addresses import addresses
 from scorekeeper.server.context import table
 from scorekeeper.server.errors import refusal
 
@@ -26,7 +25,7 @@ def spaced(code: str) -> str:
 @blueprint.get("/api/pairing")
 def invitation() -> dict[str, Any]:
     keys = table().store.keys.current()
-    ours = current_app.config.get("ADDRESSES") or addresses(int(request.environ["SERVER_PORT"]))
+    ours = [reach.plain_url(host) for host in reach.hosts()]
     play, watch = link(ours[0], keys.code), link(ours[0], keys.watch_code)
     return {
         "code": spaced(keys.code),
@@ -34,8 +33,8 @@ def invitation() -> dict[str, Any]:
         "addresses": ours,
         "link": play,
         "watch_link": watch,
-        "qr": segno.make_qr(play).svg_data_uri(light="white", omitsize=True),
-        "watch_qr": segno.make_qr(watch).svg_data_uri(light="white", omitsize=True),
+        "qr": reach.qr_code(play),
+        "watch_qr": reach.qr_code(watch),
         "host": g.role == Role.HOST,
     }
 
@@ -46,6 +45,14 @@ def reset() -> dict[str, Any]:
     table().store.keys.renew()
     table().screens.close_all()
     return invitation()
+
+
+@blueprint.get("/awake")
+@open_to(Role.WATCHER)
+def awake() -> str:
+    """Leads a tablet to the secure port, where a page may keep its screen on."""
+    host, path = reach.asked_host(), request.args.get("page", "").lstrip("/")
+    return render_template("awake.html", host=host, onward=f"{reach.secure_url(host)}/{path}")
 
 
 @blueprint.get("/pair")

@@ -1,10 +1,16 @@
 """The pairing codes, and the tokens that paired devices hold."""
 
+import hmac
 import json
+import logging
 import secrets
 from dataclasses import asdict, dataclass
 
+from pydantic import TypeAdapter, ValidationError
+
 from scorekeeper.store.database import Database
+
+log = logging.getLogger(__name__)
 
 CODE_DIGITS = 8
 
@@ -15,6 +21,14 @@ class Secrets:
     watch_code: str
     token: str
     watch_token: str
+
+    @property
+    def camera_token(self) -> str:
+        """A filming phone's. It tells nothing of the players' token, and is void when that is."""
+        return hmac.digest(self.token.encode(), b"camera", "sha256")[:16].hex()
+
+
+_SECRETS = TypeAdapter(Secrets)
 
 
 class Keys:
@@ -42,4 +56,8 @@ class Keys:
     def _stored(self) -> Secrets | None:
         with self._database.transaction() as db:
             row = db.execute("SELECT value FROM settings WHERE key = 'pairing'").fetchone()
-        return Secrets(**json.loads(row["value"])) if row else None
+        try:
+            return _SECRETS.validate_json(row["value"]) if row else None
+        except ValidationError:
+            log.warning("The pairing codes were damaged. Pair each device again.")
+            return None

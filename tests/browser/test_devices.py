@@ -50,6 +50,6 @@ def test_a_watcher_has_no_controls_and_follows_each_new_game(new_game, client, v
     new_game().score(500).act("roll", dice=[1, 5, 2, 3, 3, 6])
     expect(visitor.locator("#totals .total")).to_have_text(["500", "0"])
     expect(visitor.locator(".staged")).to_have_count(6)
-    expect(visitor.locator("button, a, input, img")).to_have_count(0)
+    expect(visitor.locator("main button, main a, input, img")).to_have_count(0)
     new_game(["Cy", "Di"])
     expect(visitor.locator("#headline")).to_contain_text("Cy")

@@ -1,4 +1,5 @@
 import re
+import sqlite3
 from contextlib import closing
 
 import pytest
@@ -11,6 +12,7 @@ from scorekeeper.server.guess_limit import (
     WINDOW_SECONDS,
     GuessLimit,
 )
+from scorekeeper.store.folder import database_file
 from scorekeeper.store.store import Store
 from scorekeeper.table.camera.thread import CameraThread
 from scorekeeper.table.table import Table
@@ -90,7 +92,33 @@ def test_only_the_host_unpairs_everything(app, client):
         client.post("/api/pairing/reset", json={})
         assert len(list(stream.response)) == 1
     assert [each.get(game).status_code for each in (tablet, watcher)] == [401, 401]
+    assert watcher.get("/api/followed").status_code == 401
     assert tablet.get("/pair", query_string={"code": old["code"]}).status_code == 401
+
+
+def test_a_watcher_reaches_the_code_box_and_becomes_a_player(app, client):
+    codes = client.get("/api/pairing").json
+    watcher = device(app, codes["watch_code"])
+    for typed in ("", "1"):
+        page = watcher.get("/pair", query_string={"code": typed}).text
+        assert ('name="code"' in page, 'href="/watch"' in page) == (True, True)
+    assert watcher.get("/pair", query_string={"code": codes["code"]}).location == "/"
+    assert watcher.get("/api/pairing").status_code == 200
+
+
+def test_damaged_codes_are_replaced(table, data_dir):
+    old = table.store.keys.current()
+    with closing(sqlite3.connect(database_file(data_dir))) as db, db:
+        db.execute("""UPDATE settings SET value = '{"code": 1' WHERE key = 'pairing'""")
+    assert old != table.store.keys.current() == table.store.keys.current()
+
+
+@pytest.mark.parametrize("page", ["/games/1", "//games/1"])
+def test_the_way_to_a_screen_that_stays_awake_leads_only_to_this_server(app, client, page):
+    assert "did not start" in client.get("/awake").text
+    app.config["PORTS"]["https"] = 8443
+    shown = client.get("/awake", query_string={"page": page}, headers={"Host": "192.0.2.1:80"})
+    assert 'href="https://192.0.2.1:8443/games/1"' in shown.text
 
 
 def test_the_invitation_offers_the_local_name(client):
