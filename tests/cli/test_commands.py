@@ -53,3 +53,10 @@ def test_pair_makes_up_no_code_for_a_folder_that_no_table_uses(data_dir):
 def test_every_command_is_in_the_manual(command):
     pages = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
     assert any(f"scorekeeper {command}" in page.read_text(encoding="utf-8") for page in pages)
+
+
+def test_a_tilde_in_the_data_folder_is_the_home_folder(table, data_dir, monkeypatch):
+    monkeypatch.setenv("HOME", str(data_dir.parent))
+    shown = run("pair", f"--data-dir=~/{data_dir.name}").output
+    assert spaced(table.store.keys.current().code) in shown
+    assert "user who does not exist" in run("pair", "--data-dir=~no-such-user/games").output
