@@ -63,6 +63,8 @@ def _after(position: Position, event: Event) -> Position:
         case _:
             card = on_card(position, event)
             finish = event.finish or first_endings.finish_after(card, event)
+            if isinstance(event, events.Corrected) and event.finish:
+                card = _back_to_anyone_passed_over(card, event.finish)
             return _someone_up(replace(card, finish=finish))
 
 
@@ -135,6 +137,7 @@ def _turn_ended(position: Position, end: events.TurnEnded) -> Position:
     position = replace(
         position.with_player(end.player, player),
         latest=entry,
+        passed_over=None,
         last_roll=last_roll,
         last_keep=position.last_keep if position.turn.kept and not end.by_total else None,
         carry_over=CarryOver(end.player, end.left_aside, carried) if end.left_aside else None,
@@ -154,10 +157,20 @@ def _someone_up(position: Position) -> Position:
     if position.over:
         return replace(position, turn=Turn(), carry_over=None)
     while position.player.status != "playing" or position.up in (position.had_last_turn or ()):
+        if position.player.status == "playing" and not position.passed_over:
+            position = replace(position, passed_over=(position.up, position.round))
         position = _next_seat(position)
     if position.carry_over and position.carry_over.player == position.up:
         return replace(position, carry_over=None)
     return position
+
+
+def _back_to_anyone_passed_over(position: Position, finish: events.Finish) -> Position:
+    """A last round that a correction moves or calls off must not have cost anyone a turn."""
+    if position.passed_over is None or position.turn.begun or finish == position.finish:
+        return position
+    up, in_round = position.passed_over
+    return replace(position, up=up, round=in_round, passed_over=None)
 
 
 def _corrected(position: Position, fix: events.Corrected) -> Position:

@@ -136,6 +136,8 @@ class Position:
     last_keep: Kept | None = None
     """The latest dice entered, if they were kept from a roll that was not."""
     finish: Finish = field(default_factory=Finish)
+    passed_over: tuple[int, int] | None = None
+    """The first player skipped since the latest turn for having had their last, and the round."""
     ended_early: bool = False
     latest: Entry | None = None
     corrections: Mapping[int, Entry] = field(default_factory=dict)

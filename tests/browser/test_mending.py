@@ -62,6 +62,34 @@ def test_a_correction_across_the_target_asks_how_to_go_on(game, page):
     game.shows_totals(10_000, 400)
 
 
+def test_a_correction_against_the_rules_is_asked_about_and_then_told(new_game, page):
+    game = new_game(rules="play-in").score(0).open()
+    correct(page, 0, "100")
+    expect(dialog(page)).to_contain_text("would put Ann on the board, which takes 500")
+    tap(dialog(page), "Cancel")
+    expect(page.get_by_label("Points for this turn")).to_have_value("100")
+    assert game.state["players"][0]["total"] == 0
+    page.get_by_label("Points for this turn").press("Enter")
+    tap(page, "Score 100 anyway")
+    expect(dialog(page)).to_contain_text("Ann's round 1 now scores 100, not 0.")
+
+
+def test_sitting_out_offers_to_bank_and_the_list_follows_other_screens(new_game, page):
+    game = new_game(players=["Ann", "Ben", "Cy"]).act("roll", dice=[1, 1, 1, 2, 3, 4]).open()
+    players = game.menu("Players")
+    page.get_by_label("Name of the new player").fill("ben")
+    page.keyboard.press("Enter")
+    expect(players.get_by_role("alert")).to_contain_text("both be called")
+    game.act("rename", player=1, name="Bo").act("seat", player=2, status="left")
+    places = ["Plays last in the round", "Sits after Ann", "Sits after Bo"]
+    expect(players.get_by_role("option")).to_have_text(places)
+    expect(players.locator(".problem")).to_be_empty()
+    tap(players.get_by_role("group", name="Ann"), "Sitting out")
+    tap(page, "Bank 1,000, then sit out")
+    game.shows("#totals", "sitting out")
+    assert game.state["players"][0]["total"] == 1000
+
+
 def test_players_are_renamed_join_sit_out_and_leave(new_game, page):
     game = new_game(players=["Ann", "Ben", "Cy"]).score(300).open()
     players = game.menu("Players")

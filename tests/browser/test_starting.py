@@ -25,6 +25,9 @@ def test_seats_are_reordered_and_the_table_is_remembered(page, client):
     page.get_by_label("Who starts").select_option(label="Ann")
     tap(page, "Zilch")
     expect(page.locator(".chart")).to_contain_text("Nothing in six")
+    page.get_by_label("Name of a player").fill("C" * 45)
+    page.keyboard.press("Enter")
+    expect(page.locator("#toast")).to_contain_text("at most 40")
     page.get_by_label("Name of a player").fill("Cy")  # typed, but never added
     state = start(page, client)
     assert [player["name"] for player in state["players"]] == ["Ben", "Ann", "Cy"]
@@ -35,6 +38,7 @@ def test_seats_are_reordered_and_the_table_is_remembered(page, client):
     expect(button(page, "Zilch")).to_have_attribute("aria-pressed", "true")
     tap(page, "Remove Ben")
     assert_fits(page)
+    assert_accessible(page)
     tap(page, "Add Ben")
     expect(page.locator("#seats .name")).to_have_text(["Ann", "Cy", "Ben"])
 
@@ -71,6 +75,47 @@ def test_house_rules_are_changed_and_saved_under_a_name(page, client):
     expect(page.locator("#rule-sets button")).to_have_count(3)
 
 
+def change_target(page, target, name=None):
+    tap(page, "Change house rules")
+    page.get_by_label("Play to").fill(target)
+    if name:
+        page.get_by_label("Name for these rules").fill(name)
+    page.get_by_label("Name for these rules").blur()
+    tap(page, "Play these rules")
+
+
+def test_house_rules_are_in_view_and_neither_lost_nor_overwritten_unasked(new_page, client):
+    client.post("/api/rules/saved", json={"name": "Gran", "rules": {"target": 3000}})
+    page = new_page(size=(390, 664))
+    page.goto("/new")
+    seat(page, "Ann", "Ben")
+    change_target(page, "5000")
+    expect(page.locator("#start-rules")).to_have_text("Rules: Play-in, house rulesPlay to: 5,000")
+    tap(page, "Bone")
+    page.reload()
+    tap(page, "Play-in, house rules")
+
+    change_target(page, "6000", "Bone")
+    expect(dialog(page).get_by_role("alert")).to_contain_text("name of a preset")
+    page.get_by_label("Name for these rules").fill("gran")
+    tap(page, "Play these rules")
+    tap(page, "Choose another name")
+    page.get_by_label("Name for these rules").fill("Ours")
+    tap(page, "Play these rules")
+    expect(page.locator("#rule-sets button").nth(-1)).to_have_text("Ours")
+    saved = client.get("/api/rules").json["saved"]
+    assert {each["name"]: each["values"]["target"] for each in saved} == {
+        "Gran": 3000,
+        "Ours": 6000,
+    }
+
+    assert start(page, client)["rules"]["name"] == "Ours"
+    page.goto("/new")
+    expect(page.locator("#start-rules")).to_contain_text("Ours")
+    expect(page.locator("#start-rules")).to_be_in_viewport()
+    assert_accessible(page)
+
+
 def test_a_roll_off_is_typed_and_a_tie_throws_again(new_game, page):
     game = new_game(starter="roll_off").open()
     game.shows("#headline", "Ann rolls off")
@@ -79,6 +124,12 @@ def test_a_roll_off_is_typed_and_a_tie_throws_again(new_game, page):
     game.faces(1, 2, 5, 5)
     game.shows_turn("Ben")
     game.shows("#caption", "Ben throws 10. Ben starts.")
+
+
+def test_a_roll_off_can_be_typed_without_a_pause(new_game):
+    game = new_game(starter="roll_off").open()
+    game.faces(3, 4, 6, 1, 1, 2, 5, 5)
+    game.shows_turn("Ben")
 
 
 def test_a_roll_off_can_be_cut_short(new_game, page):

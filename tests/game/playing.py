@@ -3,6 +3,7 @@
 from scorekeeper.game.actions import KeepDice, Roll, Total
 from scorekeeper.game.game import Game
 from scorekeeper.game.rules import Rules
+from scorekeeper.table.narration import moments
 
 NAMES = ("Ann", "Ben", "Cy", "Di")
 
@@ -32,6 +33,10 @@ def play(game, *actions):
 
 def totals(game):
     return [player.total for player in game.position.players]
+
+
+def said(game):
+    return " ".join(moment["text"] for moment in moments(game.head))
 
 
 FARKLE = roll("2 3 4 4 6 6")

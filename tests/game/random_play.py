@@ -46,10 +46,12 @@ def any_action(random, position):
             *[actions.Undo(), actions.Redo()] * 2,
             actions.FixRoll(dice=throw(random, rolled)),
             actions.FixRoll(dice=throw(random, random.randint(1, 6))),
+            actions.FixKeep(dice=(random.choice([1, 5]),)),
             actions.Correct(
                 turn=random.randint(0, position.turns_played),
                 points=random.choice([0, 300, 2500]),
-                then=random.choice([None, "last_round", "end", "play_on", "stand"]),
+                then=random.choice([None, "by_the_card", "last_round", "end", "play_on", "stand"]),
+                recount=random.random() < 0.5,
             ),
             actions.Seat(player=player, status=random.choice(["playing", "sitting_out", "left"])),
             actions.Rename(player=player, name=f"Player {random.randrange(9)}"),

@@ -4,16 +4,18 @@ from scorekeeper.game.actions import (
     Bank,
     Correct,
     End,
+    FixKeep,
     FixRoll,
     Join,
     Redo,
     Rename,
     Seat,
+    SetAside,
     Undo,
 )
 from scorekeeper.game.errors import ChoiceNeeded, IllegalMove
 from scorekeeper.table.scorecard import rounds
-from tests.game.playing import FARKLE, dice, keep, new_game, play, roll, totals
+from tests.game.playing import FARKLE, dice, keep, new_game, play, roll, said, totals
 
 
 def fix(text):
@@ -52,6 +54,34 @@ def test_fixing_a_banked_roll_banks_it_again():
 def test_fixing_a_banked_roll_to_too_little_reopens_the_turn():
     game = play(new_game(), roll("5 5 5 2 3 4"), Bank(), fix("5 5 6 2 3 4"))
     assert (totals(game), game.position.current) == ([0, 0], 0)
+    assert said(game) == "Ann's bank of 500 is taken back: the turn is open."
+
+
+def test_a_fix_replaces_a_correction_of_its_turn_and_says_so():
+    game = play(new_game(), roll("5 5 5 2 3 4"), Bank(), Correct(turn=0, points=700))
+    game = play(game, fix("6 6 6 2 3 4"))
+    assert totals(game) == [600, 0]
+    assert said(game) == "Ann banks 600. The fix replaces the correction to 700."
+
+
+def test_a_fix_keeps_a_correction_of_another_turn_even_if_it_now_crosses_the_target():
+    game = play(new_game(target=2000), 500, 0, roll("5 5 5 2 3 4"), Bank())
+    game = play(game, Correct(turn=0, points=1400), fix("6 6 6 2 3 4"))
+    assert (totals(game), game.position.last_round) == ([2000, 0], True)
+
+
+def test_a_keep_from_an_unseen_roll_is_fixed_also_after_its_bank():
+    game = play(new_game(), SetAside(dice=(1,)), SetAside(dice=dice("5 5 5")), Bank())
+    assert totals(play(game, FixKeep(dice=dice("6 6 6")))) == [700, 0]
+    with pytest.raises(IllegalMove, match="must score"):
+        play(game, FixKeep(dice=dice("6 6")))
+    with pytest.raises(IllegalMove, match="no keep to fix"):
+        play(game, 500, FixKeep(dice=(1,)))
+
+
+def test_a_fixed_keep_is_still_from_the_dice_that_it_picked_up():
+    game = play(new_game("bone", carry_over="poker_pass"), SetAside(dice=dice("4 4 4")), Bank())
+    assert play(game, SetAside(dice=(4,)), FixKeep(dice=(1,))).position.dice_due == 2
 
 
 def test_fixing_a_banked_roll_to_a_farkle_ends_only_that_turn():

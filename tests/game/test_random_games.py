@@ -3,12 +3,12 @@ from random import Random
 
 import pytest
 
-from scorekeeper.game.actions import Redo, Undo
+from scorekeeper.game.actions import FixKeep, FixRoll, Redo, Undo
 from scorekeeper.game.errors import IllegalMove
 from scorekeeper.game.selection import select
 from scorekeeper.store.games import SavedGame
 from scorekeeper.table.scorecard import rounds
-from scorekeeper.table.view import game_view
+from scorekeeper.table.view import game_view, preview
 from tests.game.random_play import any_action, random_game, turn_move
 
 
@@ -46,6 +46,9 @@ def test_any_action_leaves_a_sound_game_that_undo_and_redo_retrace(seed):
     for _ in range(200):
         before = game
         action = any_action(random, game.position)
+        if not isinstance(action, Undo | Redo | FixRoll | FixKeep):
+            seen = preview(game.position, select(game.position, None), action)
+            assert bool(seen["query"]) == bool(seen["answers"])
         try:
             game = game.act(action)
         except IllegalMove:

@@ -43,6 +43,12 @@ def test_the_chart_and_summary_follow_the_house_rules():
     chart = {row["label"]: row["points"] for row in words["chart"]}
     assert words["name"] == "Bone, house rules"
     assert (chart["Low straight"], chart["Three 1s"]) == ("750", "1,000")
+    assert words["changes"] == [
+        "To get on the board: 350",
+        "Straight: off",
+        "Low straight: 750",
+        "The end: That player wins at once",
+    ]
     assert "Straight" not in chart
     assert words["summary"][:2] == [
         "The first to bank 10,000 wins.",

@@ -11,7 +11,9 @@ export const diceCount = (count) => (count === 1 ? "1 die" : `${count} dice`);
 /** "1050", "1,050" and "1 050" are all 1050. Anything that is no whole number gives null. */
 export function pointsIn(text) {
   const typed = text.normalize("NFKC").trim();
-  return WHOLE_NUMBER.test(typed) ? Number(typed.replace(/\D/g, "")) : null;
+  if (!WHOLE_NUMBER.test(typed)) return null;
+  // Any larger and JSON would carry a float, which is refused for its type and not its size.
+  return Math.min(Number(typed.replace(/\D/g, "")), Number.MAX_SAFE_INTEGER);
 }
 
 export function requirePoints(text) {

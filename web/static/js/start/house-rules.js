@@ -1,8 +1,8 @@
 // The editor for house rules, built from the server's list of them.
 
 import { openDialog } from "../dialog.js";
-import { button, el, inlineForm, reporting } from "../dom.js";
-import { number, requirePoints } from "../format.js";
+import { button, el, fill, inlineForm, reporting } from "../dom.js";
+import { number, pointsIn } from "../format.js";
 
 /** One rule's row, and a function that reads its value. */
 function ruleEditor({ key, label, help, kind, choices }, value) {
@@ -26,6 +26,12 @@ function ruleEditor({ key, label, help, kind, choices }, value) {
   way.onchange = () => {
     points.hidden = way.value !== "";
   };
+  const readPoints = () => {
+    const typed = pointsIn(points.value.trim() || "0");
+    if (typed !== null) return typed;
+    points.focus();
+    throw new Error(`${label}: “${points.value}” is not a number of points. Type it like 1,050.`);
+  };
   const words = el("div", {}, el("b", {}, label), el("small", { class: "hint" }, help));
   return {
     row: el(
@@ -35,15 +41,18 @@ function ruleEditor({ key, label, help, kind, choices }, value) {
       kind !== "points" && way,
       kind !== "choice" && points,
     ),
-    read: () => [key, way.value || requirePoints(points.value || "0")],
+    read: () => [key, way.value || readPoints()],
   };
 }
 
-/** `use(values)` plays the edited rules as they are; `save(name, values)` also keeps them. */
-export function editRules(options, rules, use, save) {
-  const editors = options.map((option) => ruleEditor(option, rules.values[option.key]));
+/**
+ * `use(values)` plays the edited rules as they are; `save(name, values)` also keeps them.
+ * Each resolves to whether the editing is done.
+ */
+export function editRules(options, values, use, save) {
+  const editors = options.map((option) => ruleEditor(option, values[option.key]));
   const edited = () => ({
-    preset: rules.values.preset,
+    preset: values.preset,
     ...Object.fromEntries(editors.map((editor) => editor.read())),
   });
   const dialog = openDialog(
@@ -57,28 +66,23 @@ export function editRules(options, rules, use, save) {
     "house-rules",
   );
   const finishing = (work) =>
-    reporting(async (name) => {
-      await work(name);
-      dialog.close();
+    reporting(async () => {
+      fill(dialog.querySelector(".problem"));
+      if (await work(naming.querySelector("input").value.trim())) dialog.close();
     });
+  const play = (name) => (name ? save(name, edited()) : use(edited()));
+  const naming = inlineForm(
+    "Name for these rules",
+    "Save",
+    finishing((name) => save(name, edited())),
+    { placeholder: "Keep them under a name", value: values.name },
+  );
   dialog.append(
     el(
       "footer",
       { class: "columns" },
-      inlineForm(
-        "Name for these rules",
-        "Save",
-        finishing((name) => save(name, edited())),
-        {
-          placeholder: "Keep them under a name",
-          value: rules.values.name,
-        },
-      ),
-      button(
-        "Play these rules",
-        finishing(() => use(edited())),
-        { class: "primary" },
-      ),
+      naming,
+      button("Play these rules", finishing(play), { class: "primary", "data-once": "" }),
     ),
   );
 }

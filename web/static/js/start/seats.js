@@ -1,23 +1,41 @@
 // Who plays, in seat order, and who starts.
 
-import { button, byId, el, fill, icon, iconButton, inlineForm, playerName } from "../dom.js";
+import { post } from "../api.js";
+import {
+  button,
+  byId,
+  el,
+  fill,
+  icon,
+  iconButton,
+  inlineForm,
+  playerName,
+  reporting,
+} from "../dom.js";
+import { draft, keepDraft } from "./draft.js";
 
 const SUGGESTIONS = 12;
 
 let seats = [];
 let known = [];
 let starter = null;
+/** Names are checked one at a time, so that they sit in the order typed. */
+let arrivals = Promise.resolve();
 
-const same = (a, b) => a.localeCompare(b, undefined, { sensitivity: "accent" }) === 0;
-const isSeated = (name) => seats.some((seat) => same(seat, name));
+const isSeated = (name) =>
+  seats.some((seat) => seat.localeCompare(name, undefined, { sensitivity: "accent" }) === 0);
 
-function seat(text) {
-  const name = text.trim();
-  if (!name) return;
-  if (isSeated(name))
-    throw new Error(`${name} already has a seat. Add an initial to tell two apart.`);
-  seats.push(name);
-  draw();
+function seat(typed) {
+  const add = async () => {
+    const { name } = await post("/api/players/check", { name: typed, seated: seats });
+    seats.push(name);
+    draw();
+  };
+  const arrival = arrivals.then(add, add);
+  arrivals = arrival;
+  return arrival.finally(() => {
+    if (arrivals === arrival) arrivals = Promise.resolve();
+  });
 }
 
 function move(from, to) {
@@ -44,12 +62,17 @@ const seatRow = (name, place) =>
   );
 
 function draw() {
+  keepDraft({ seats, starter });
   fill(byId("seats"), seats.map(seatRow));
   const suggestion = (name) =>
-    button([icon("plus"), playerName(name)], () => seat(name), {
-      "aria-label": `Add ${name}`,
-      "data-once": "",
-    });
+    button(
+      [icon("plus"), playerName(name)],
+      reporting(() => seat(name)),
+      {
+        "aria-label": `Add ${name}`,
+        "data-once": "",
+      },
+    );
   const free = known.filter((name) => !isSeated(name)).slice(0, SUGGESTIONS);
   fill(byId("known"), free.map(suggestion));
   byId("known").hidden = !free.length;
@@ -63,30 +86,38 @@ function draw() {
   );
 }
 
-function seatTyped() {
+async function seatTyped() {
   const input = byId("new-player").querySelector("input");
-  seat(input.value);
+  const typed = input.value;
   input.value = "";
+  try {
+    if (typed.trim()) await seat(typed);
+  } catch (error) {
+    input.value ||= typed;
+    throw error;
+  }
 }
 
 /** The table as it stands, with a name that was typed but not yet added. */
-export function seating() {
-  seatTyped();
+export async function seating() {
+  await Promise.all([arrivals, seatTyped()]);
   const { value } = byId("starter");
   return { players: seats, starter: value === "roll_off" ? value : Number(value) };
 }
 
 export function wireSeats({ names, last_game }) {
-  seats = last_game;
+  seats = draft().seats ?? last_game;
+  starter = draft().starter ?? null;
   known = names;
   const add = (_, input) => {
-    seatTyped();
     input.focus();
+    return seatTyped();
   };
   const attributes = { placeholder: "Add a name", autocapitalize: "words", enterkeyhint: "next" };
   fill(byId("new-player"), inlineForm("Name of a player", "Add", add, attributes));
   byId("starter").onchange = ({ target: { value } }) => {
     starter = value === "roll_off" ? value : { name: seats[value] };
+    keepDraft({ starter });
   };
   draw();
 }

@@ -7,7 +7,7 @@ import { chosenRules, wireRules } from "./rule-sets.js";
 import { seating, wireSeats } from "./seats.js";
 
 async function start() {
-  const { id } = await post("/api/games", { ...seating(), rules: chosenRules() });
+  const { id } = await post("/api/games", { ...(await seating()), rules: chosenRules() });
   location.assign(`/games/${id}`);
 }
 

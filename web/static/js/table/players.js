@@ -1,19 +1,31 @@
 // Who is at the table: renaming, joining, sitting out, leaving, and who has the coach.
 
 import { ask, openDialog } from "../dialog.js";
-import { button, el, iconButton, inlineForm, paint, playerName } from "../dom.js";
+import { button, el, fill, iconButton, inlineForm, paint, playerName } from "../dom.js";
+import { actAsked } from "./ask-first.js";
 import { follow, state } from "./live.js";
 import { act, change, inTurn, tapTo } from "./taps.js";
 
 const SEATS = { playing: "Playing", sitting_out: "Sitting out", left: "Left" };
 
-function liveDialog(title, read, build, after = []) {
-  const list = el("div", { class: "stack" });
-  const dialog = openDialog(title, () => [list, after]);
-  dialog.addEventListener(
-    "close",
-    follow((current) => paint(list, read(current), build)),
-  );
+/** A dialog covers the tray, so it says itself what the latest change did. */
+export function tellMoments(node, { moments }) {
+  node.textContent = moments.map((moment) => moment.text).join(" ");
+  node.hidden = !moments.length;
+}
+
+/** `draw(state)` keeps `content` current. A refusal is shown only until the game moves on. */
+function liveDialog(title, content, draw) {
+  const news = el("p", { role: "status", hidden: true });
+  const dialog = openDialog(title, () => [news, content]);
+  const stop = follow((current, previous) => {
+    if (current.revision !== previous.revision) {
+      fill(dialog.querySelector(".problem"));
+      tellMoments(news, current);
+    }
+    draw(current);
+  });
+  dialog.addEventListener("close", stop);
 }
 
 const seated = ({ order, players }) =>
@@ -27,17 +39,31 @@ function openRename({ index, name }) {
     inlineForm(
       "Name",
       "Rename",
-      (text) => inTurn(() => act({ type: "rename", player: index, name: text }).then(close)),
+      (text) =>
+        text === name
+          ? close()
+          : inTurn(
+              () => dialog.open && act({ type: "rename", player: index, name: text }).then(close),
+            ),
       { value: name },
     ),
   );
   dialog.querySelector("input").select();
 }
 
-function seatRow(player) {
+function setSeat({ index, name }, status) {
+  const action = { type: "seat", player: index, status };
+  inTurn(
+    () => state.players[index].status !== status && actAsked(action, `${name}: ${SEATS[status]}`),
+  );
+}
+
+function seatRow(player, open) {
   const choice = ([status, label]) =>
-    button(label, tapTo({ type: "seat", player: player.index, status }), {
+    button(label, () => setSeat(player, status), {
       "aria-pressed": status === player.status,
+      "data-once": "",
+      disabled: !open,
     });
   return el(
     "div",
@@ -48,27 +74,51 @@ function seatRow(player) {
   );
 }
 
+/** The form for a late arrival, and the function that keeps its list of places current. */
 function joinForm() {
-  const place = el(
-    "select",
-    { "aria-label": "Where they sit" },
-    el("option", { value: "" }, "Plays last in the round"),
-    seated(state).map(({ index, name }) => el("option", { value: index }, `Sits after ${name}`)),
-  );
+  const place = el("select", { "aria-label": "Where they sit" });
   const join = (name, input) =>
     inTurn(async () => {
+      if (input.value !== name && state.players.at(-1).name === name.trim()) return; // sent twice
       await act({ type: "join", name, after: place.value ? Number(place.value) : undefined });
-      input.value = "";
+      if (input.value === name) input.value = "";
+      place.value = "";
     });
-  return [
+  const option = (label, value) =>
+    el("option", { value, selected: String(value) === place.value }, label);
+  const drawPlaces = (players) =>
+    paint(
+      place,
+      players.filter(({ status }) => status !== "left"),
+      (staying) => [
+        option("Plays last in the round", ""),
+        staying.map(({ index, name }) => option(`Sits after ${name}`, index)),
+      ],
+    );
+  const form = el(
+    "div",
+    { class: "stack" },
     el("h3", {}, "Someone joins late"),
     place,
     inlineForm("Name of the new player", "Join", join, { placeholder: "Name" }),
-  ];
+  );
+  return { form, drawPlaces };
 }
 
-export const openPlayers = () =>
-  liveDialog("Players", seated, (players) => players.map(seatRow), joinForm());
+export function openPlayers() {
+  const list = el("div", { class: "stack" });
+  const closed = el("p", { class: "hint" }, "Seats can change only while a game is being played.");
+  const { form, drawPlaces } = joinForm();
+  liveDialog("Players", [list, closed, form], (current) => {
+    const playing = current.phase === "playing";
+    paint(list, [seated(current), playing], ([players]) =>
+      players.map((player) => seatRow(player, playing)),
+    );
+    drawPlaces(seated(current));
+    form.hidden = !playing;
+    closed.hidden = playing;
+  });
+}
 
 function coachChoices(players) {
   const set = (wanted) =>
@@ -96,7 +146,10 @@ function coachChoices(players) {
   ];
 }
 
-export const openCoach = () => liveDialog("Coach", seated, coachChoices);
+export function openCoach() {
+  const list = el("div", { class: "stack" });
+  liveDialog("Coach", list, (current) => paint(list, seated(current), coachChoices));
+}
 
 export async function pickStarter() {
   const choices = seated(state).map(({ name, index }) => [name, index]);

@@ -1,34 +1,37 @@
 // Every round of the game, live, where a tap on a turn corrects it.
 
 import { get } from "../api.js";
-import { ask, openDialog } from "../dialog.js";
+import { openDialog } from "../dialog.js";
 import { el, fill, icon, inlineForm, reporting } from "../dom.js";
 import { number, requirePoints } from "../format.js";
+import { actAsked } from "./ask-first.js";
 import { follow, gameApi, state } from "./live.js";
+import { tellMoments } from "./players.js";
 import { roundsTable } from "./scores.js";
-import { act, inTurn } from "./taps.js";
+import { inTurn } from "./taps.js";
 
-async function correct(action) {
-  try {
-    await act(action);
-  } catch (error) {
-    if (!error.choices) throw error;
-    const choices = error.choices.map(({ label, id }) => [label, id]);
-    const then = await ask("How does the game go on?", error.message, choices);
-    if (then) await act({ ...action, then });
-  }
-}
+/** The cell as the card has it now, or undefined once it is undone or too far back to be sent. */
+const cellNow = ({ scorecard }, { turn }) =>
+  scorecard.rounds.flatMap((round) => round.cells).find((cell) => cell?.turn === turn);
 
 export function openCorrection(turn, name, round) {
   const earlier = turn.corrected ? ` Before it was corrected: ${number(turn.was)}.` : "";
-  const dialog = openDialog(`${name}, round ${round}`, (close) => [
-    el("p", {}, `This turn scored ${number(turn.points)}.${earlier} No other turn will change.`),
+  const shown = cellNow(state, turn);
+  const correct = async (points) => {
+    if (shown && cellNow(state, turn)?.points !== shown.points) {
+      throw new Error("That turn has changed on another screen. Close this and look again.");
+    }
+    if (await actAsked({ type: "correct", turn: turn.turn, points })) dialog.close();
+  };
+  const dialog = openDialog(`${name}, round ${round}`, () => [
+    el("p", {}, `This turn scored ${number(turn.points)}.${earlier}`),
     inlineForm(
       "Points for this turn",
       "Correct",
       (text) => {
-        const action = { type: "correct", turn: turn.turn, points: requirePoints(text) };
-        inTurn(() => correct(action).then(close));
+        const points = requirePoints(text);
+        fill(dialog.querySelector(".problem"));
+        inTurn(() => dialog.open && correct(points));
       },
       { inputmode: "numeric", placeholder: "The right points" },
     ),
@@ -44,10 +47,11 @@ export function openScorecard() {
     icon("print"),
     "Print",
   );
+  const news = el("p", { role: "status", hidden: true });
   const hint = el("p", { class: "hint" }, "Tap a turn to correct it.");
   const dialog = openDialog(
     "Scorecard",
-    () => [sheet, el("div", { class: "spread" }, hint, print)],
+    () => [news, sheet, el("div", { class: "spread" }, hint, print)],
     "wide",
   );
   let drawn = null;
@@ -55,6 +59,7 @@ export function openScorecard() {
     if (current.revision === drawn) return;
     const opening = drawn === null;
     drawn = current.revision;
+    if (!opening) tellMoments(news, current);
     const { rounds } = await get(`${gameApi}/scorecard`);
     if (current.revision !== drawn) return;
     fill(sheet, roundsTable(current, rounds, openCorrection));
