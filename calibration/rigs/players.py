@@ -18,7 +18,7 @@ from scorekeeper.game.scoring import Keep, without
 from scorekeeper.game.selection import positions_in
 from scorekeeper.simulation.tabletop import DICE, Point
 from scorekeeper.store.store import Store
-from scorekeeper.table.referee.amendments import in_order_of
+from scorekeeper.table.referee.readings import in_order_of
 from scorekeeper.table.table import Table
 from scorekeeper.vision.throws import Throw
 

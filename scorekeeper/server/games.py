@@ -2,8 +2,8 @@
 
 from typing import Annotated, Any, Literal
 
-from flask import Blueprint, abort, request
-from pydantic import Field, PlainValidator, TypeAdapter
+from flask import Blueprint, Response, abort, request
+from pydantic import Field, PlainValidator, StrictBool, TypeAdapter
 
 from scorekeeper.game.actions import Action, Move
 from scorekeeper.game.values import ALL_DICE, Dice, Index, LineUp, Value
@@ -13,6 +13,8 @@ from scorekeeper.server.rules import UnderRules
 from scorekeeper.table.view import Json
 
 blueprint = Blueprint("games", __name__, url_prefix="/api")
+
+MAX_TAP_ID = 64
 
 _ACTION: TypeAdapter[Action] = TypeAdapter(Action)
 _MOVE: TypeAdapter[Move] = TypeAdapter(Move)
@@ -33,6 +35,17 @@ class AtRevision(Value):
     revision: Annotated[int, Field(strict=True)] | None = None
 
 
+class Aim(AtRevision):
+    """What an action may carry so that it counts once, and only where it was meant to."""
+
+    turn_key: str | None = None
+    tap: Annotated[str, Field(min_length=1, max_length=MAX_TAP_ID)] | None = None
+
+
+class Typing(Value):
+    typing: StrictBool
+
+
 class Tapped(AtRevision):
     positions: Annotated[tuple[Index, ...], Field(max_length=ALL_DICE)]
 
@@ -46,10 +59,11 @@ class Coached(Value):
     players: tuple[Index, ...]
 
 
-def _action_and_revision() -> tuple[Json, int | None]:
+def _aimed_action() -> tuple[Json, Aim]:
     action = json_object()
-    at = checked(TypeAdapter(AtRevision), {"revision": action.pop("revision", None)})
-    return action, at.revision
+    return action, checked(
+        TypeAdapter(Aim), {key: action.pop(key, None) for key in Aim.model_fields}
+    )
 
 
 @blueprint.post("/games")
@@ -75,13 +89,13 @@ def scorecard(game_id: int) -> Json:
 
 @blueprint.post("/games/<int:game_id>/actions")
 def act(game_id: int) -> Json:
-    action, revision = _action_and_revision()
-    return table().act(game_id, checked(_ACTION, action), revision)
+    action, aim = _aimed_action()
+    return table().act(game_id, checked(_ACTION, action), aim.revision, aim.turn_key, aim.tap)
 
 
 @blueprint.post("/games/<int:game_id>/check")
 def check(game_id: int) -> Json:
-    move, _ = _action_and_revision()
+    move, _ = _aimed_action()
     return table().preview(game_id, checked(_MOVE, move))
 
 
@@ -95,6 +109,17 @@ def select(game_id: int) -> Json:
 def answer(game_id: int) -> Json:
     given = body(Answer)
     return table().answer(game_id, given.choice, given.dice, given.revision)
+
+
+@blueprint.post("/games/<int:game_id>/typing")
+def typing(game_id: int) -> Json:
+    return table().set_typing(game_id, body(Typing).typing)
+
+
+@blueprint.get("/games/<int:game_id>/pictures/<int:key>")
+def picture(game_id: int, key: int) -> Response:
+    jpeg = table().picture(game_id, key) or abort(404, "That die's picture is no longer kept.")
+    return Response(jpeg, mimetype="image/jpeg", headers={"Cache-Control": "no-store"})
 
 
 @blueprint.post("/games/<int:game_id>/coach")

@@ -18,14 +18,15 @@ from scorekeeper.store.games import SavedGame
 from scorekeeper.store.store import Store
 from scorekeeper.table import scorecard, view
 from scorekeeper.table.camera_state import CameraState, Health
-from scorekeeper.table.loaded_game import LoadedGame, rematch_of
-from scorekeeper.table.referee import Referee, Ruling
-from scorekeeper.table.referee_view import referee_view
+from scorekeeper.table.loaded_game import LoadedGame, LoadedGames
+from scorekeeper.table.outcomes import Counts
+from scorekeeper.table.pending import TAPS_REMEMBERED, Pending
+from scorekeeper.table.referee import Ruling
+from scorekeeper.table.referee_view import picture, referee_view
+from scorekeeper.table.rematch import rematch_of
 from scorekeeper.table.screens import Screen, Screens
 from scorekeeper.table.view import Json
 from scorekeeper.vision.throws import Activity, Throw
-
-_GAMES_IN_MEMORY = 48
 
 
 class UnknownGame(Exception):
@@ -44,12 +45,12 @@ class Table:
         self.screens = Screens()
         self.followed = store.games.followed()
         self._lock = threading.Lock()
-        self._loaded: dict[int, LoadedGame] = {}
-        self._referee = Referee()
-        self._unsaved_throw: str | None = None
+        self._loaded = LoadedGames(store.games)
         self._camera = CameraState()
-        self.on_outcome: Callable[[Throw, tuple[int, ...] | None], None] = lambda *_: None
+        self.on_outcome: Callable[[Throw, Counts], None] = lambda throw, counts: None
+        """Hears, under the lock, each time that a recent throw becomes something else."""
         self.on_logo: Callable[[int], None] = lambda face: None
+        """Hears what the players say that the logo face is worth."""
         self._sequence = time.time_ns() // 1_000_000
 
     # Looking
@@ -71,6 +72,10 @@ class Table:
             position, selection = loaded.game.position, loaded.selection
         return view.preview(position, selection, move)
 
+    def picture(self, game_id: int, key: int) -> bytes | None:
+        with self._lock:
+            return picture(self._load(game_id).referee, key)
+
     def watch(self, game_id: int) -> Screen:
         with self._lock:
             state = self._state(self._load(game_id))
@@ -87,12 +92,14 @@ class Table:
     def rematch(self, game_id: int) -> Json:
         with self._lock:
             old = self._load(game_id).saved
-            game, coached = rematch_of(old)
-            if self.followed not in (None, game_id):
-                newest = self._load(self.followed)
-                if newest.game.revision == 0 and newest.game.position == game.position:
-                    return self._state(newest)
-            return self._follow(self.store.games.add(game, coached).id)
+            begun = self.store.games.rematch(game_id)
+            if begun is None:
+                return self._follow(self.store.games.add(*rematch_of(old), game_id).id)
+            # The camera and the TV are not taken from another game in play.
+            if self.followed in (None, game_id) or self._load(self.followed).game.position.over:
+                self.store.games.follow(begun)
+                return self._follow(begun)
+            return self._state(self._load(begun))
 
     def resume(self, game_id: int) -> Json:
         with self._lock:
@@ -104,33 +111,45 @@ class Table:
 
     def delete(self, game_id: int) -> None:
         with self._lock:
-            self.store.games.delete(self._load(game_id).saved.id)
-            del self._loaded[game_id]
+            if not self._loaded.delete(game_id):
+                raise UnknownGame
             for screen in self.screens.by_game().get(game_id, ()):
                 screen.end("gone")
             if game_id == self.followed:
-                self.followed, self._referee = None, Referee()
-                self._publish_all()
+                self.followed = None
+            self._publish_all()
 
-    def act(self, game_id: int, action: Action, revision: int | None = None) -> Json:
+    def act(
+        self,
+        game_id: int,
+        action: Action,
+        revision: int | None = None,
+        turn_key: str | None = None,
+        tap: str | None = None,
+    ) -> Json:
+        """An action counts only at its `revision` and in its turn, and once for each `tap`."""
         with self._lock:
-            loaded = self._load(game_id, revision)
-            if isinstance(action, Bank | Roll):
-                game = loaded.game.play(*with_selection(loaded.selection, action))
-            else:
-                game = loaded.game.act(action)
-            if game_id == self.followed:
-                return self._adopt(loaded, Ruling(self._referee.on_tap(game, action), game))
-            self._commit(loaded, game)
-            return self._publish(loaded)
+            loaded = self._load(game_id)
+            if tap in loaded.pending.taps:
+                return self._state(loaded)
+            if revision not in (None, loaded.game.revision):
+                raise MovedOn
+            if turn_key not in (None, loaded.turn_key):
+                raise MovedOn
+            return self._adopt(loaded, _ruling_on(loaded, action), tap)
 
     def select(self, game_id: int, places: Sequence[int], revision: int | None = None) -> Json:
         with self._lock:
             loaded = self._load(game_id, revision)
             if select(loaded.game.position, places) is None:
                 raise IllegalMove("There is no roll to pick dice from.")
-            loaded.tapped = places
+            self._loaded.commit(loaded, loaded.game, replace(loaded.pending, tapped=tuple(places)))
             return self._publish(loaded)
+
+    def set_typing(self, game_id: int, typing: bool) -> Json:
+        with self._lock:
+            loaded = self._load(game_id)
+            return self._adopt(loaded, Ruling(loaded.referee.on_typing(typing), loaded.game))
 
     def set_coached(self, game_id: int, players: Iterable[int]) -> Json:
         with self._lock:
@@ -148,11 +167,12 @@ class Table:
             if self.followed is None:
                 return
             loaded = self._load(self.followed)
-            ruling = self._referee.on_throw(loaded.game, throw, loaded.tapped_dice)
+            ruling = loaded.referee.on_throw(loaded.game, throw, loaded.tapped_dice)
+            loaded.outcomes.follow(ruling.referee.throws_seen, throw)
             try:
                 self._adopt(loaded, ruling)
             except StoreError as error:
-                self._unsaved_throw = f"That throw was not counted. {error}"
+                loaded.unsaved_throw = f"That throw was not counted. {error}"
                 self._publish(loaded)
 
     def answer(
@@ -164,10 +184,13 @@ class Table:
     ) -> Json:
         with self._lock:
             loaded = self._load(game_id, revision)
-            if game_id != self.followed:
-                raise IllegalMove("The camera is not following this game, so nothing is asked.")
-            ruling = self._referee.answer(loaded.game, choice, dice, loaded.tapped_dice)
-            return self._adopt(loaded, ruling)
+            ruling = loaded.referee.answer(
+                loaded.game, choice, dice, loaded.tapped_dice, self._camera.paused
+            )
+            state = self._adopt(loaded, ruling)
+        if ruling.logo:
+            self.on_logo(ruling.logo)
+        return state
 
     def set_camera_status(self, status: str, message: str = "", demo: bool = False) -> None:
         health = Health.OFF if status == "none" else Health.OK
@@ -198,50 +221,39 @@ class Table:
     # Under the lock
 
     def _load(self, game_id: int, revision: int | None = None) -> LoadedGame:
-        loaded = self._loaded.pop(game_id, None)
+        loaded = self._loaded.get(game_id, spare=self.followed)
         if loaded is None:
-            saved = self.store.games.load(game_id)
-            if saved is None:
-                raise UnknownGame
-            loaded = LoadedGame(saved)
-        self._loaded[game_id] = loaded
-        if len(self._loaded) > _GAMES_IN_MEMORY:
-            del self._loaded[next(key for key in self._loaded if key != self.followed)]
+            raise UnknownGame
         if revision not in (None, loaded.game.revision):
             raise MovedOn
         return loaded
 
     def _follow(self, game_id: int) -> Json:
-        self.followed, self._referee = game_id, Referee()
+        self.followed = game_id
         self._publish_all()
         return self._state(self._load(game_id))
 
-    def _adopt(self, loaded: LoadedGame, ruling: Ruling) -> Json:
-        self._commit(loaded, ruling.game)
-        self._referee, self._unsaved_throw = ruling.referee, None
+    def _adopt(self, loaded: LoadedGame, ruling: Ruling, tap: str | None = None) -> Json:
+        taps = loaded.pending.taps if tap is None else (*loaded.pending.taps, tap)
+        pending = Pending(loaded.pending.tapped, ruling.referee, taps[-TAPS_REMEMBERED:])
+        self._loaded.commit(loaded, ruling.game, pending)
+        for throw, counts in loaded.outcomes.news(ruling.referee.judge.traces.rolls(ruling.game)):
+            self.on_outcome(throw, counts)
         return self._publish(loaded)
 
-    def _commit(self, loaded: LoadedGame, game: Game) -> None:
-        if game is loaded.game:
-            return
-        self.store.games.save(loaded.saved.id, loaded.game, game)
-        if game.position.turn is not loaded.game.position.turn:
-            loaded.tapped = None
-        loaded.saved = replace(loaded.saved, game=game)
-
     def _state(self, loaded: LoadedGame) -> Json:
-        followed = loaded.saved.id == self.followed
-        passing = referee_view(self._referee if followed else Referee())
-        if followed and self._unsaved_throw:
-            passing["notice"] = self._unsaved_throw
-        camera = self._camera.as_json()
-        if passing["question"]:
-            camera["status"] = "needs_you"
-        return (
-            view.game_view(loaded.saved, loaded.selection)
-            | {"sequence": self._sequence, "followed": self.followed, "camera": camera}
-            | passing
-        )
+        game_id, game = loaded.saved.id, loaded.game
+        state = view.game_view(loaded.saved, loaded.selection)
+        state |= referee_view(loaded.referee, game_id, game)
+        camera = self._camera.as_json() | ({"status": "needs_you"} if state["question"] else {})
+        return state | {
+            "sequence": self._sequence,
+            "followed": self.followed,
+            "rematch": self.store.games.rematch(game_id) if game.position.over else None,
+            "turn_key": loaded.turn_key,
+            "camera": camera,
+            "notice": loaded.unsaved_throw or state["notice"],
+        }
 
     def _publish(self, loaded: LoadedGame) -> Json:
         self._sequence += 1
@@ -256,3 +268,15 @@ class Table:
         self._sequence += 1
         for game_id in self.screens.by_game():
             self._publish(self._load(game_id))
+
+
+def _ruling_on(loaded: LoadedGame, action: Action) -> Ruling:
+    referee = loaded.referee
+    if isinstance(action, Bank | Roll):
+        moves = with_selection(loaded.selection, action)
+        if isinstance(action, Roll) and (repeat := referee.on_typed_roll(loaded.game, moves)):
+            return repeat
+        game = loaded.game.play(*moves)
+    else:
+        game = loaded.game.act(action)
+    return Ruling(referee.on_tap(game, action), game)

@@ -1,16 +1,22 @@
 """Which dice of one throw are still there at the next, and when the two are really one."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from scorekeeper.game.actions import Roll
 from scorekeeper.game.game import Game
 from scorekeeper.game.position import Position
 from scorekeeper.game.scoring import Sorted, scorer, without
-from scorekeeper.game.selection import positions_in
 from scorekeeper.game.values import ALL_DICE
-from scorekeeper.table.referee.choices import UNSEEN_DIE, Question, showing, values_of
+from scorekeeper.table.referee.choices import Question
+from scorekeeper.table.referee.readings import (
+    UNSEEN_DIE,
+    in_order_of,
+    seen_dice,
+    settled,
+    values_of,
+)
 from scorekeeper.vision.throws import FollowedDie, Throw
 
 MOST_CORRECTED = 2
@@ -34,38 +40,47 @@ class Counted:
             before = replace(before, before=replace(before.before, before=None))
         return cls(throw, selection, before)
 
+    def lineage(self) -> Iterator["Counted"]:
+        yield self
+        if self.before:
+            yield from self.before.lineage()
+
+    def dice_behind(self, roll: tuple[int, ...]) -> list[FollowedDie | None]:
+        """For each place in the roll that this throw became, the die that was seen for it."""
+        faces = self.faces_in(roll)
+        dice: dict[int, list[FollowedDie]] = {face: [] for face in roll}
+        for die in self.throw.dice:
+            dice.get(faces.get(die.id, die.value), []).append(die)
+        return [dice[face].pop(0) if dice[face] else None for face in roll]
+
     def faces_in(self, roll: tuple[int, ...] | None) -> dict[int, int]:
         """What each die, by id, counts as in `roll`; nothing if the roll is another one."""
+        if roll is None or not resembles(self.throw, roll):
+            return {}
         seen = values_of(self.throw)
-        if roll is None or len(roll) != len(seen):
-            return {}
         changes = (Counter(roll) - Counter(seen)).total()
-        if changes > MOST_CORRECTED:
-            return {}
         if sum(a != b for a, b in zip(roll, seen, strict=True)) > changes:
             roll = in_order_of(seen, roll)
         return {die.id: face for die, face in zip(self.throw.dice, roll, strict=True)}
 
     def is_head_of(self, game: Game) -> bool:
         """Is this roll, corrected or not, the last thing that happened in the game?"""
-        return bool(self.faces_in(_head_roll(game)))
+        return bool(self.faces_in(head_roll(game)))
 
     def shares_dice_with(self, throw: Throw) -> bool:
         return not {die.id for die in throw.dice}.isdisjoint(die.id for die in self.throw.dice)
 
     def as_corrected(self, game: Game, throw: Throw) -> Throw:
         """The throw, with this roll's dice showing what the game has for them."""
-        counted = self.faces_in(_head_roll(game))
-        settled = showing(throw, tuple(counted.get(die.id, die.value) for die in throw.dice))
-        pairs = zip(throw.dice, settled.dice, strict=True)
-        return replace(throw, dice=tuple(new if old.id in counted else old for old, new in pairs))
+        counted = self.faces_in(head_roll(game))
+        dice = (settled(die, counted[die.id]) if die.id in counted else die for die in throw.dice)
+        return replace(throw, dice=tuple(dice))
 
 
-def in_order_of(seen: Sequence[int], true: Sequence[int]) -> tuple[int, ...]:
-    """The seen dice in their order, with those that are not among the true ones changed."""
-    right = positions_in(seen, true)
-    others = (Counter(true) - Counter(seen)).elements()
-    return tuple(die if place in right else next(others) for place, die in enumerate(seen))
+def resembles(throw: Throw, roll: Sequence[int]) -> bool:
+    """Could the roll be this throw, corrected?"""
+    seen = [die.value for die in seen_dice(throw)]
+    return len(roll) == len(seen) and (Counter(roll) - Counter(seen)).total() <= MOST_CORRECTED
 
 
 def left_lying(position: Position, counted: Counted | None, throw: Throw) -> Sorted:
@@ -101,7 +116,7 @@ def joined(earlier: Throw, throw: Throw) -> Throw | None:
 
 def mends_question(game: Game, question: Question, throw: Throw) -> Throw | None:
     """The throw in question, if this one completes it or throws its unclear die again."""
-    if throw.amends:
+    if throw.id == question.throw.id:
         return throw
     mended = joined(replace(question.throw, dice=question.dice), throw)
     if mended is None or len(mended.dice) > len(question.dice):
@@ -117,6 +132,6 @@ def _ids(dice: tuple[FollowedDie, ...]) -> set[int]:
     return {die.id for die in dice}
 
 
-def _head_roll(game: Game) -> tuple[int, ...] | None:
+def head_roll(game: Game) -> tuple[int, ...] | None:
     last = game.head.actions[-1] if game.head.actions else None
     return last.dice if isinstance(last, Roll) else None

@@ -1,14 +1,14 @@
 """What the referee puts to the table: questions that wait for an answer, and one-tap fixes."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import StrEnum
 
-from scorekeeper.game.actions import Move, Roll
-from scorekeeper.game.values import FACES
+from scorekeeper.game.actions import Move
+from scorekeeper.table.referee.readings import seen_dice, unclear_dice, unknown_logos
+from scorekeeper.table.referee.remarks import Phrase, Remark
 from scorekeeper.vision.throws import FollowedDie, Throw
 
-UNSEEN_DIE = FollowedDie(0, 0, 0, (1 / len(FACES),) * len(FACES), probability=0, id=0)
-"""Stands in for a die that the players say is missing from a throw."""
+Moves = tuple[Move, ...]
 
 
 class Kind(StrEnum):
@@ -16,11 +16,15 @@ class Kind(StrEnum):
 
     NOT_A_ROLL = "not-a-roll"
     NEW_ROLL = "new-roll"
+    TYPED = "typed"
     COUNT = "count"
+    DROP = "drop"
     COCKED = "cocked"
     FARKLE = "farkle"
     ROLL = "roll"
     RIGHT = "right"
+    RESTATE = "restate"
+    WITHOUT = "without"
     AFRESH = "afresh"
     NEXT_TURN = "next-turn"
     HAD_BANKED = "had-banked"
@@ -28,6 +32,10 @@ class Kind(StrEnum):
     AGAIN = "again"
     KEPT = "kept"
     FACE = "face"
+    LOGO = "logo"
+
+
+_TOLD_APART_BY_DICE = Kind.KEPT, Kind.FACE, Kind.LOGO, Kind.WITHOUT
 
 
 @dataclass(frozen=True)
@@ -35,74 +43,59 @@ class Choice:
     """One way of taking a throw: these moves, or else `throw` judged in its place."""
 
     kind: Kind
-    label: str
-    moves: tuple[Move, ...] = ()
+    label: Remark
+    moves: Moves = ()
     throw: Throw | None = None
     replacing: int = 0
     """Steps of the game that it takes the place of."""
     then: Throw | None = None
     """A throw to be judged after the moves."""
-    dice: tuple[int, ...] = ()
-    """What tells it from others of its kind."""
+    likely: bool = False
+    """Something that was seen speaks for it, above the others."""
     serial: int = 0
 
     @property
     def id(self) -> str:
         """Never used twice, so that a double tap cannot answer the next question too."""
-        which = "-" + "".join(map(str, self.dice)) if self.dice else ""
+        dice = "".join(map(str, self.label.dice))
+        which = f"-{dice}" if self.kind in _TOLD_APART_BY_DICE else ""
         return f"{self.kind}{which}.{self.serial}"
+
+
+NOT_A_ROLL = Choice(Kind.NOT_A_ROLL, Remark(Phrase.NOT_A_ROLL))
 
 
 @dataclass(frozen=True)
 class Question:
-    text: str
+    asks: Remark
     choices: tuple[Choice, ...]
-    """The likely answer first."""
+    """The likely answer first, if there is one."""
     throw: Throw
     replacing: int = 0
     """Steps of the game that already stand for this throw."""
 
     @property
     def dice(self) -> tuple[FollowedDie, ...]:
-        return tuple(die for die in self.throw.dice if die is not UNSEEN_DIE)
+        return seen_dice(self.throw)
+
+    @property
+    def marked(self) -> tuple[FollowedDie, ...]:
+        if self.asks.phrase is Phrase.ASK_LOGO:
+            return unknown_logos(self.throw)
+        return unclear_dice(self.throw)
+
+    @property
+    def restate_id(self) -> str:
+        """Stands in for a choice when a player only says what the dice show."""
+        return f"{Kind.RESTATE}.{self.choices[0].serial}"
 
 
 @dataclass(frozen=True)
 class Verdict:
     """What to make of a throw. With neither moves nor a question, it is no roll."""
 
-    moves: tuple[Move, ...] = ()
-    notice: str | None = None
-    question: str | None = None
+    moves: Moves = ()
+    notice: Remark | None = None
+    question: Remark | None = None
     choices: tuple[Choice, ...] = ()
     """The question's answers, or else the fixes to offer."""
-
-
-def values_of(throw: Throw) -> tuple[int, ...]:
-    """In the throw's own order, which a player's correction keeps."""
-    return tuple(die.value for die in throw.dice)
-
-
-def in_order(throw: Throw) -> Throw:
-    """With its dice rising, as a roll has them, and any missing one last."""
-    dice = sorted(throw.dice, key=lambda die: (die is UNSEEN_DIE, die.value))
-    return replace(throw, dice=tuple(dice))
-
-
-def roll_of(throw: Throw) -> Roll:
-    return Roll(dice=tuple(throw.values))
-
-
-def showing(throw: Throw, values: tuple[int, ...]) -> Throw:
-    """The throw as a player says it is, beyond doubt."""
-    seen = [*throw.dice, *[UNSEEN_DIE] * len(values)]
-    dice = tuple(
-        replace(
-            die,
-            faces=tuple(float(face == value) for face in FACES),
-            probability=1,
-            doubts=frozenset(),
-        )
-        for die, value in zip(seen, values, strict=False)
-    )
-    return replace(throw, dice=dice, complete=True, tumbled=True)

@@ -1,66 +1,88 @@
-"""Turns throws into moves, questions and one-tap fixes. Pure: each call gives a new referee."""
+"""Takes throws, answers and taps in their order, and counts no throw twice.
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+Pure: each call gives a new referee.
+"""
 
-from scorekeeper.game.actions import Action, Bank, KeepDice, Pass, PickUp, Roll, TableMove
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from enum import StrEnum, auto
+
+from scorekeeper.game.actions import Action, FixKeep, FixRoll, Redo, Roll, SetAside, Undo
 from scorekeeper.game.errors import IllegalMove
 from scorekeeper.game.game import Game
-from scorekeeper.game.scoring import Sorted
-from scorekeeper.game.values import ALL_DICE
-from scorekeeper.game.words import faces
-from scorekeeper.table.referee.amendments import Counted, joined, left_lying, mends_question
-from scorekeeper.table.referee.choices import (
-    UNSEEN_DIE,
-    Choice,
-    Kind,
-    Question,
-    Verdict,
-    in_order,
-    roll_of,
-    showing,
-    values_of,
-)
-from scorekeeper.table.referee.verdicts import NOT_A_ROLL, Hearing, Moves, ends_in_roll
+from scorekeeper.game.scoring import Sorted, without
+from scorekeeper.table.referee.amendments import head_roll, mends_question, resembles
+from scorekeeper.table.referee.choices import Choice, Kind, Moves, Question
+from scorekeeper.table.referee.doubts import ABOUT_MARKED_DICE
+from scorekeeper.table.referee.judge import Judge, Judged, choice_to_count, offer_to_count
+from scorekeeper.table.referee.readings import in_order, in_order_of, values_of, with_logo
+from scorekeeper.table.referee.remarks import Phrase, Remark
+from scorekeeper.vision.doubt import Doubt
 from scorekeeper.vision.throws import Throw
 
 MOST_WAITING = 20
-"""Throws kept while a question is open."""
-_KEEPING_THE_OLD_ROLL = Kind.NOT_A_ROLL, Kind.NEW_ROLL
+
+
+class Witness(StrEnum):
+    CAMERA = auto()
+    KEYPAD = auto()
 
 
 @dataclass(frozen=True)
 class Ruling:
     referee: "Referee"
     game: Game
+    logo: int | None = None
+    """What a player has just said that the logo face is worth."""
 
 
 @dataclass(frozen=True)
 class Referee:
-    question: Question | None = None
-    offers: tuple[Choice, ...] = ()
-    notice: str | None = None
+    judge: Judge = field(default_factory=Judge)
     waiting: tuple[Throw, ...] = ()
-    """Throws made since the one in question."""
-    counted: Counted | None = None
-    """The last throw that became a roll."""
-    trusts_cup: bool = False
-    """The table has said that dice from under a hand or a cup are a roll."""
-    serial: int = 0
+    """Throws not yet heard: behind the question or a roll being typed, or else on offer."""
+    typing: bool = False
+    sole_witness: Witness | None = None
+    """Which of the two entered the roll at the game's head, while the other may yet repeat it."""
+    warning: Remark | None = None
+    """About throws that were let go."""
+    throws_seen: int = 0
+    """The latest throw's number, which is its `id` from here on."""
+
+    @property
+    def question(self) -> Question | None:
+        return self.judge.question
+
+    @property
+    def offers(self) -> tuple[Choice, ...]:
+        return self.judge.offers
+
+    @property
+    def notices(self) -> tuple[Remark, ...]:
+        return tuple(remark for remark in (self.judge.notice, self.warning) if remark)
+
+    def throws_in_view(self) -> Iterator[Throw]:
+        """Those whose dice a screen may be showing."""
+        if self.question:
+            yield self.question.throw
+        if self.judge.counted:
+            yield from (counted.throw for counted in self.judge.counted.lineage())
 
     def on_throw(self, game: Game, throw: Throw, selection: Sequence[int] = ()) -> Ruling:
         """`selection` is the values tapped on the tablet."""
-        throw, chosen = in_order(throw), tuple(sorted(selection))
-        if self.question is None:
-            return replace(self, waiting=())._hear_new(game, throw, chosen)
-        if not self.waiting and (mended := mends_question(game, self.question, throw)):
-            return self._hear(game, mended, chosen, self.question.replacing)
-        if throw.amends and self.waiting:
-            return Ruling(replace(self, waiting=(*self.waiting[:-1], _as_new(throw))), game)
-        if len(self.waiting) >= MOST_WAITING:
-            notice = "Too many throws are waiting for this answer, so the latest was not kept."
-            return Ruling(replace(self, notice=notice), game)
-        return Ruling(replace(self, waiting=(*self.waiting, throw)), game)
+        number = self.throws_seen + (not throw.amends)
+        throw, chosen = in_order(replace(throw, id=number)), tuple(sorted(selection))
+        referee = replace(self, throws_seen=number, warning=None)
+        if not throw.dice:
+            return Ruling(replace(referee, warning=Remark(Phrase.MAYBE_MISSED)), game)
+        if self._must_wait(throw):
+            return referee._mend_or_queue(game, throw, chosen)
+        referee = referee._passing_over_waiting()
+        if self.sole_witness is Witness.KEYPAD and _could_be(throw, head_roll(game)):
+            judge = referee.judge.counting(game, throw, ())
+            return referee._counted_once(game, judge, offer_to_count(game, throw))
+        return referee._after(game, referee.judge.hear_new(game, throw, chosen))
 
     def answer(
         self,
@@ -68,218 +90,163 @@ class Referee:
         choice_id: str,
         dice: Sequence[int] | None = None,
         selection: Sequence[int] = (),
+        paused: bool = False,
     ) -> Ruling:
-        """Takes a question's choice or an offer. `dice` is the throw as a player corrected it."""
-        chosen = tuple(sorted(selection))
-        question = self.question
-        choice = _find(question.choices if question else self.offers, choice_id)
-        if question and dice and tuple(dice) != tuple(die.value for die in question.dice):
-            ruling = self._corrected(game, question, choice, tuple(dice), chosen)
-        else:
-            ruling = self._take(game, choice, chosen)
-        return ruling.referee._catch_up(ruling.game)
+        """Takes a question's choice or an offer. `dice` is the throw as a player corrected it.
+        While `paused`, the throws that waited are only offered."""
+        referee, chosen = replace(self, warning=None), tuple(sorted(selection))
+        drop_ids = [drop_id(throw) for throw in self.waiting]
+        if choice_id in drop_ids:
+            later = self.waiting[drop_ids.index(choice_id) + 1 :]
+            referee = replace(referee, judge=self.judge.offering_instead(()), waiting=later)
+            return Ruling(referee._offering_waiting(game), game)
+        ruling = referee._answered(game, choice_id, dice, chosen)
+        referee, now = ruling.referee, ruling.game
+        goes_on = self.question or len(referee.waiting) < len(self.waiting)
+        if goes_on and not paused and not referee.typing:
+            referee, now = referee._catch_up(now, chosen if now is game else ())
+        return replace(ruling, referee=referee._offering_waiting(now), game=now)
+
+    def on_typed_roll(self, game: Game, moves: Moves) -> Ruling | None:
+        """What comes of typing the roll that the camera has just entered. None for any other.
+        `moves` are the roll, after any keep that was tapped."""
+        roll, question = moves[-1], self.question
+        assert isinstance(roll, Roll)
+        if self.waiting or self.sole_witness is not Witness.CAMERA:
+            return None
+        if question and question.replacing and question.asks.phrase in ABOUT_MARKED_DICE:
+            if not resembles(question.throw, roll.dice):
+                return None
+            dice = in_order_of(values_of(question.throw), roll.dice)
+            ruling = self._after(game, self.judge.restated(game, dice, ()))
+            return Ruling(replace(ruling.referee, typing=False, sole_witness=None), ruling.game)
+        same = sorted(head_roll(game) or ()) == sorted(roll.dice)
+        if not same or (question and not question.replacing):
+            return None
+        anew: Sequence[Choice] = ()
+        with suppress(IllegalMove):
+            game.play(*moves)
+            anew = [Choice(Kind.TYPED, Remark(Phrase.NEW_ROLL), moves)]
+        return self._counted_once(game, replace(self.judge, question=None), anew)
+
+    def on_typing(self, typing: bool) -> "Referee":
+        """While a roll is being typed, throws wait, so that its turn stays as it is."""
+        return replace(self, typing=typing)
 
     def on_tap(self, game: Game, action: Action) -> "Referee":
         """After any tapped action, which gave `game`. Throws that were waiting are only offered."""
-        cleared = replace(self, question=None, offers=(), notice=None, waiting=())
-        question = self.question
-        # After a typed roll or an undo, the dice on the table are spoken for.
-        if not question or not isinstance(action, Bank | Pass | KeepDice | PickUp | TableMove):
-            return cleared
-        throws = self.waiting if question.replacing else (question.throw, *self.waiting)
-        if not throws or not (offer := _offer_to_count(game, throws[0])):
-            return cleared
-        return replace(cleared, waiting=throws[1:])._offering(offer)
+        judge, question = self.judge.cleared(), self.question
+        if isinstance(action, FixRoll):
+            judge = replace(judge, traces=judge.traces.with_fix(game))
+        elif not isinstance(action, Undo | Redo):
+            judge = replace(judge, traces=judge.traces.with_head(game, None))
+        referee = replace(self, judge=judge, typing=False, sole_witness=None, warning=None)
+        in_question = (question.throw,) if question and not question.replacing else ()
+        if isinstance(action, Roll):
+            referee = referee._with_typed(game, action, in_question)
+        elif question:
+            # After dice were typed or undone, those in question are spoken for.
+            spoken_for = isinstance(action, SetAside | FixRoll | FixKeep | Undo | Redo)
+            if in_question and not spoken_for and offer_to_count(game, question.throw):
+                referee = replace(referee, waiting=(*in_question, *self.waiting))
+        elif isinstance(action, TurnMove) and not self.typing:
+            referee = referee._passing_over_waiting()
+        return referee._offering_waiting(game)
 
-    def _hear_new(self, game: Game, throw: Throw, selection: Sorted) -> Ruling:
-        if not throw.tumbled and not self.trusts_cup:
-            others = tuple(offer for offer in self.offers if offer.kind is not Kind.COUNT)
-            return Ruling(self._offering((*_offer_to_count(game, throw), *others)), game)
-        counted = self.counted
-        if counted is None:
-            return self._hear(game, throw, selection)
-        if throw.amends and counted.shares_dice_with(throw):
-            if not counted.is_head_of(game):
-                return Ruling(self, game)
-            return self._amend(game, counted, throw)
-        mended = joined(counted.throw, throw) if counted.is_head_of(game) else None
-        if mended is None:
-            return self._hear(game, throw, selection)
-        mended = counted.as_corrected(game, mended)
-        if len(mended.dice) > len(counted.throw.dice):
-            count = len(mended.dice)
-            late = count == ALL_DICE or Hearing(game.head.back(1), mended).fits(count)
-            if late and len(counted.throw.dice) + len(counted.throw.stayed) < ALL_DICE:
-                return self._amend(game, counted, mended)
-            return self._hear(game, throw, selection)
-        return self._thrown_again(game, counted, throw, mended, selection)
+    def _must_wait(self, throw: Throw) -> bool:
+        if self.question or (self.waiting and self.waiting[-1].id == throw.id):
+            return True
+        if self.typing:
+            return not (self.judge.counted and self.judge.counted.throw.id == throw.id)
+        # Only a new roll passes over throws that are on offer.
+        return bool(self.waiting) and not (throw.tumbled or self.judge.trusts_cup)
 
-    def _thrown_again(
-        self, game: Game, counted: Counted, throw: Throw, mended: Throw, selection: Sorted
+    def _after(self, before: Game, judged: Judged) -> Ruling:
+        judge, game = judged
+        witness = self.sole_witness if self.sole_witness is Witness.CAMERA else None
+        if game is not before:
+            seen = judge.traces.last_throw(game.head) is not None and head_roll(game)
+            witness = Witness.CAMERA if seen else None
+        return Ruling(replace(self, judge=judge, sole_witness=witness), game)
+
+    def _mend_or_queue(self, game: Game, throw: Throw, selection: Sorted) -> Ruling:
+        question, waiting = self.question, self.waiting
+        may_mend = question and not waiting and Doubt.GAP not in throw.doubts
+        if question and may_mend and (mended := mends_question(game, question, throw)):
+            return self._after(game, self.judge.hear(game, mended, selection, question.replacing))
+        if waiting and waiting[-1].id == throw.id:
+            throw, waiting = replace(throw, amends=waiting[-1].amends), waiting[:-1]
+        if len(waiting) >= MOST_WAITING:
+            return Ruling(replace(self, warning=Remark(Phrase.QUEUE_IS_FULL)), game)
+        return Ruling(replace(self, waiting=(*waiting, throw))._offering_waiting(game), game)
+
+    def _answered(
+        self, game: Game, choice_id: str, dice: Sequence[int] | None, selection: Sorted
     ) -> Ruling:
-        """Some dice of the last roll were thrown while the rest lay: a keep, or cocked dice."""
-        lying = left_lying(game.position, counted, throw)
-        if len(throw.dice) == 1 and not any(keep.dice == lying for keep in game.position.keeps):
-            return self._amend(game, counted, mended, cocked=throw)
-        ruling = self._hear(game, throw, selection)
-        referee, entered = ruling.referee, ruling.game is not game
-        if not entered and not referee.question:
-            return ruling
-        moves = (*game.head.actions[:-1], roll_of(mended))
-        which = "That was a cocked die" if len(throw.dice) == 1 else "Those were cocked dice"
-        label = f"{which}: the roll is {faces(mended.values)}"
-        cocked = Choice(Kind.COCKED, label, moves, mended, replacing=1 + entered)
-        if question := referee.question:
-            choices = (*question.choices, replace(cocked, serial=referee.serial))
-            return Ruling(
-                replace(referee, question=replace(question, choices=choices)), ruling.game
-            )
-        return Ruling(referee._offering((cocked, *referee.offers)), ruling.game)
+        judge, question, waiting = self.judge, self.question, self.waiting
+        shown = tuple(die.value for die in question.dice) if question else ()
+        said = tuple(dice or shown)
+        if question and choice_id == question.restate_id:
+            return self._after(game, judge.restated(game, said, selection))
+        choice = judge.choice(choice_id)
+        if question and said != shown:
+            return self._after(game, judge.restated(game, said, selection, choice))
+        referee, logo = self, choice.label.dice[0] if choice.kind is Kind.LOGO else None
+        if logo:
+            referee = replace(self, waiting=tuple(with_logo(throw, logo) for throw in waiting))
+        elif choice.kind is Kind.COUNT and choice.throw:
+            others = tuple(throw for throw in waiting if throw.id != choice.throw.id)
+            referee = replace(self, waiting=others, typing=False)
+        return replace(referee._after(game, judge.take(game, choice, selection)), logo=logo)
 
-    def _amend(
-        self, game: Game, counted: Counted, throw: Throw, cocked: Throw | None = None
-    ) -> Ruling:
-        """Puts the throw in place of the last roll. `cocked` is the part that was thrown again."""
-        earlier = game.head.actions
-        stands = Choice(Kind.NOT_A_ROLL, "Keep the roll as it was", earlier, counted.throw, 1)
-        reversals = [stands]
-        if cocked and Hearing(game.head, cocked).fits(len(cocked.dice)):
-            reversals.append(
-                replace(stands, kind=Kind.NEW_ROLL, label="That was a new roll", then=cocked)
-            )
-        moves = (*earlier[:-1], roll_of(throw))
-        if cocked and game.position.turn.roll and not _leaves_a_roll(game, moves):
-            text = f"One die was thrown again, which makes {faces(throw.values)}. A farkle?"
-            farkle = Choice(Kind.FARKLE, f"{game.position.player.name} farkled", moves, replacing=1)
-            question = Question(text, (farkle, *reversals), in_order(throw), replacing=1)
-            return Ruling(self._asking(question), game)
-        ruling = self._hear(game, throw, counted.selection, replacing=1)
-        if ruling.referee.question or ruling.game is game:
-            return ruling
-        fixes = [offer for offer in ruling.referee.offers if offer.kind is not stands.kind]
-        referee = replace(ruling.referee, notice=f"The roll is now {faces(throw.values)}.")
-        return Ruling(referee._offering((*fixes, *reversals)), ruling.game)
+    def _catch_up(self, game: Game, selection: Sorted) -> tuple["Referee", Game]:
+        """Hears the throws that waited, until one needs a player's word."""
+        referee = replace(self, waiting=())
+        for place, throw in enumerate(self.waiting):
+            if referee.question:
+                ruling = referee._mend_or_queue(game, throw, selection)
+            elif Doubt.GAP in throw.doubts and offer_to_count(game, throw):
+                return replace(referee, waiting=self.waiting[place:]), game
+            else:
+                ruling = referee._after(game, referee.judge.hear_new(game, throw, selection))
+            selection = selection if ruling.game is game else ()
+            referee, game = ruling.referee, ruling.game
+        return referee, game
 
-    def _hear(
-        self, game: Game, throw: Throw, selection: Sorted, replacing: int = 0, vouched: bool = False
-    ) -> Ruling:
-        """Judges the throw as if the last `replacing` steps had not been made."""
-        throw, step, counted = in_order(throw), game.head.back(replacing), self.counted
-        if replacing and counted:
-            selection, counted = counted.selection, counted.before
-        lying = left_lying(step.position, counted, throw)
-        # Who threw is not asked twice: a throw heard again follows the same bank or pass.
-        ended = game.head.actions[:-1] if replacing and _ends_a_turn(game.head.actions) else ()
-        hearing = Hearing(step, throw, selection, lying, vouched)
-        verdict = hearing.after_ending(ended) if ended else hearing.verdict()
-        if verdict.moves:
-            ruling, replacing = self._play(game, verdict.moves, replacing, throw, selection), 1
-        else:
-            ruling = Ruling(replace(self, question=None), game)
-        return Ruling(ruling.referee._announcing(verdict, throw, replacing), ruling.game)
+    def _with_typed(self, game: Game, roll: Roll, in_question: tuple[Throw, ...]) -> "Referee":
+        """A typed roll stands for the throw that was held up, if it looks like it."""
+        held = in_question or self.waiting[:1]
+        if not held or not resembles(held[0], roll.dice):
+            return replace(self, sole_witness=Witness.KEYPAD)
+        throw = replace(held[0], dice=held[0].dice[: len(roll.dice)])
+        waiting = self.waiting if in_question else self.waiting[1:]
+        return replace(self, judge=self.judge.counting(game, throw, ()), waiting=waiting)
 
-    def _announcing(self, verdict: Verdict, throw: Throw, replacing: int) -> "Referee":
-        choices = tuple(replace(c, replacing=c.replacing + replacing) for c in verdict.choices)
-        if verdict.question:
-            return self._asking(Question(verdict.question, choices, throw, replacing))
-        if verdict.moves:
-            return replace(self, notice=verdict.notice)._offering(choices)
-        return replace(self, notice=verdict.notice or self.notice)
+    def _counted_once(self, game: Game, judge: Judge, anew: Sequence[Choice]) -> Ruling:
+        notice = Remark(Phrase.COUNTED_ONCE, dice=head_roll(game) or ())
+        judge = replace(judge, notice=notice).offering_instead(anew)
+        return Ruling(replace(self, judge=judge, typing=False, sole_witness=None), game)
 
-    def _take(self, game: Game, choice: Choice, selection: Sorted) -> Ruling:
-        throw = choice.throw or self._subject
-        referee = self
-        if throw and not throw.tumbled:
-            referee = replace(self, trusts_cup=choice.kind is not Kind.NOT_A_ROLL)
-        if choice.throw and not choice.moves:
-            return referee._hear(game, choice.throw, selection, choice.replacing, vouched=True)
-        if choice.kind is Kind.KEPT and isinstance(choice.moves[0], KeepDice):
-            selection = choice.moves[0].dice
-        ruling = referee._play(game, choice.moves, choice.replacing, throw, selection)
-        if choice.then:
-            return ruling.referee._hear(ruling.game, choice.then, (), vouched=True)
-        if choice.kind in (Kind.NEXT_TURN, Kind.HAD_BANKED) and ends_in_roll(ruling.game.head):
-            only_bank = replace(NOT_A_ROLL, moves=choice.moves[:-1], replacing=1)
-            return Ruling(ruling.referee._offering((only_bank,)), ruling.game)
-        return ruling
+    def _offering_waiting(self, game: Game) -> "Referee":
+        """Throws that wait with no question before them are one tap from being counted."""
+        if self.question or not self.waiting:
+            return self
+        offer = choice_to_count(game, self.waiting[0])
+        return replace(self, judge=self.judge.offering_instead([offer]))
 
-    def _corrected(
-        self, game: Game, question: Question, choice: Choice, dice: Sorted, selection: Sorted
-    ) -> Ruling:
-        """A choice that makes a roll makes it of these dice. Otherwise they are judged afresh."""
-        throw, same_count = showing(question.throw, dice), len(dice) == len(question.dice)
-        roll = choice.moves[-1] if choice.moves else None
-        if isinstance(roll, Roll) and same_count and choice.kind not in _KEEPING_THE_OLD_ROLL:
-            # A roll that takes in cocked dice thrown again has those last.
-            whole = choice.throw or throw
-            whole = showing(whole, (*values_of(whole)[: -len(dice)], *dice))
-            moves = (*choice.moves[:-1], roll_of(whole))
-            return self._take(game, replace(choice, moves=moves, throw=whole), selection)
-        if same_count and UNSEEN_DIE in question.throw.dice:
-            throw = replace(throw, dice=(*throw.dice, UNSEEN_DIE))
-        return self._hear(game, throw, selection, question.replacing, choice.kind is Kind.ROLL)
-
-    def _play(
-        self, game: Game, moves: Moves, replacing: int, throw: Throw | None, selection: Sorted
-    ) -> Ruling:
-        counted = self.counted
-        for _ in range(replacing):
-            counted = counted.before if counted else None
-        unchanged = moves == game.head.actions if replacing == 1 else not (moves or replacing)
-        if not unchanged:
-            game = game.play(*moves, replacing=replacing)
-        if throw and moves and ends_in_roll(game.head):
-            counted = Counted.after(counted, in_order(throw), selection)
-        return Ruling(replace(self, question=None, offers=(), notice=None, counted=counted), game)
-
-    def _catch_up(self, game: Game) -> Ruling:
-        """Hears the throws that waited, until one raises a question of its own."""
-        ruling = Ruling(replace(self, waiting=()), game)
-        for throw in self.waiting:
-            ruling = ruling.referee.on_throw(ruling.game, throw)
-        return ruling
-
-    @property
-    def _subject(self) -> Throw | None:
-        """The throw that the choices on screen are about."""
-        if self.question:
-            return self.question.throw
-        return self.counted.throw if self.counted else None
-
-    def _asking(self, question: Question) -> "Referee":
-        serial = self.serial + 1
-        question = replace(question, choices=_numbered(question.choices, serial))
-        return replace(self, question=question, offers=(), notice=None, serial=serial)
-
-    def _offering(self, offers: Iterable[Choice]) -> "Referee":
-        return replace(self, offers=_numbered(offers, self.serial + 1), serial=self.serial + 1)
+    def _passing_over_waiting(self) -> "Referee":
+        if not self.waiting:
+            return self
+        warning = Remark(Phrase.PASSED_OVER, count=len(self.waiting))
+        return replace(self, judge=self.judge.offering_instead(()), waiting=(), warning=warning)
 
 
-def _numbered(choices: Iterable[Choice], serial: int) -> tuple[Choice, ...]:
-    return tuple(replace(choice, serial=choice.serial or serial) for choice in choices)
+def drop_id(throw: Throw) -> str:
+    """The answer that drops this waiting throw and those before it."""
+    return f"{Kind.DROP}.{throw.id}"
 
 
-def _find(choices: Iterable[Choice], choice_id: str) -> Choice:
-    for choice in choices:
-        if choice.id == choice_id:
-            return choice
-    raise IllegalMove("That choice is no longer on offer.")
-
-
-def _offer_to_count(game: Game, throw: Throw) -> tuple[Choice, ...]:
-    if game.position.over or not Hearing(game.head, throw).fits(len(throw.dice)):
-        return ()
-    label = f"Count {faces(throw.values)} as {game.position.player.name}'s roll"
-    return (Choice(Kind.COUNT, label, throw=throw),)
-
-
-def _leaves_a_roll(game: Game, moves: Moves) -> bool:
-    return game.play(*moves, replacing=1).position.turn.roll is not None
-
-
-def _ends_a_turn(moves: Moves) -> bool:
-    return any(isinstance(move, Bank | Pass) for move in moves[:-1])
-
-
-def _as_new(throw: Throw) -> Throw:
-    return replace(throw, amends=False)
+def _could_be(throw: Throw, roll: tuple[int, ...] | None) -> bool:
+    """Does the roll have as many dice, and every face that is beyond doubt?"""
+    sure = [die.value for die in throw.dice if die.sure]
+    return roll is not None and resembles(throw, roll) and without(roll, sure) is not None
