@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from enum import StrEnum, auto
 
-from scorekeeper.game.actions import Action, FixKeep, FixRoll, Redo, Roll, SetAside, Undo
+from scorekeeper.game.actions import Action, FixKeep, FixRoll, Redo, Roll, SetAside, TurnMove, Undo
 from scorekeeper.game.errors import IllegalMove
 from scorekeeper.game.game import Game
 from scorekeeper.game.scoring import Sorted, without
