@@ -14,7 +14,7 @@ from calibration.rigs.lockstep import Lockstep
 from scorekeeper.cli.wiring import build_camera
 from scorekeeper.simulation.stage import Stage
 from scorekeeper.simulation.tabletop import Tabletop
-from scorekeeper.table.camera import loop as camera_loop
+from scorekeeper.table.camera import set_up
 from scorekeeper.table.camera import thread as camera_thread
 from scorekeeper.vision.cameras import attached, feed
 from scorekeeper.vision.cameras.source import Shot
@@ -38,7 +38,8 @@ def running_camera(table, data_dir, monkeypatch, source="none"):
     monkeypatch.setattr(feed, "RETRY_S", 0.01)
     monkeypatch.setattr(feed, "STALE_S", math.inf)
     monkeypatch.setattr(camera_thread, "_LOAD_WAIT_S", PATIENCE_S)
-    monkeypatch.setattr(camera_loop, "TEST_WAIT_S", math.inf)
+    monkeypatch.setattr(set_up, "TEST_WAIT_S", math.inf)
+    monkeypatch.setattr(set_up, "PAGE_SILENT_S", math.inf)
     thread = build_camera(table, source, data_dir)
     thread.start()
     try:
@@ -64,6 +65,11 @@ class Webcam(Lockstep):
 
 def noise(seed=None):
     return np.random.default_rng(seed).integers(0, 256, (48, 64, 3), np.uint8)
+
+
+def cut_short(picture, share=0.4):
+    """As a cheap camera sends it: most is missing, but the end mark is there."""
+    return picture[: int(len(picture) * share)] + b"\xff\xd9"
 
 
 def jpeg(frame):
@@ -126,7 +132,7 @@ def phone(picture=lambda: jpeg(noise())):
             server.shutdown()
 
 
-def install_rpicam_vid(folder, monkeypatch, then):
+def install_rpicam_vid(folder, monkeypatch, then, listing=""):
     """A program that notes its process id and options, and runs `then` with `send` to hand."""
     for index in range(2):
         (folder / f"{index}.jpg").write_bytes(jpeg(noise(index)))
@@ -134,6 +140,8 @@ def install_rpicam_vid(folder, monkeypatch, then):
     program.write_text(f"""#!{sys.executable}
 import os, pathlib, sys, time
 here = pathlib.Path(__file__).parent
+if "--list-cameras" in sys.argv:
+    sys.exit(print({listing!r}))
 (here / "started").write_text(" ".join([str(os.getpid()), *sys.argv[1:]]))
 def send(count):
     for index in range(count):

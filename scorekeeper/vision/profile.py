@@ -9,7 +9,7 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
 
 FILE_NAME = "table.json"
-VERSION = 1
+VERSION = 2
 
 _MIN_AREA = 0.01
 """The least share of the picture that a rolling area may cover."""
@@ -17,6 +17,7 @@ _MIN_AREA = 0.01
 Fraction = Annotated[float, Field(ge=0, le=1)]
 Corner = tuple[Fraction, Fraction]
 Corners = tuple[Corner, Corner, Corner, Corner]
+Face = Annotated[int, Field(strict=True, ge=1, le=6)]
 
 
 def check_area(corners: Corners) -> Corners:
@@ -45,6 +46,8 @@ class Profile(BaseModel):
     """The name of the camera chosen, or "none"; with no choice made, the first that works."""
     areas: dict[str, Annotated[Corners, AfterValidator(check_area)]] = {}
     """Each camera's rolling area, as fractions of its picture's width and height."""
+    logo: Face | None = None
+    """What a picture in place of pips is worth, once somebody has said."""
 
 
 class NewerProfileError(Exception):
@@ -77,7 +80,7 @@ class ProfileFile:
             if self._damaged:
                 return
             try:
-                self._write()
+                write_whole(self.path, self.profile.model_dump_json(indent=2))
                 self.problem = ""
             except OSError as error:
                 self.problem = f"The table set-up could not be saved: {_cause(error)}."
@@ -89,16 +92,20 @@ class ProfileFile:
                 f"{self.path} is from a newer version of the scorekeeper, and was left as it is. "
                 "Upgrade, or choose another folder with --data-dir."
             )
-        return Profile.model_validate(stored)
+        # Version 1 lacks only the logo. Its file stays as it is until something is changed.
+        return Profile.model_validate(stored | {"version": VERSION})
 
-    def _write(self) -> None:
-        """A power cut leaves the old file or the new one, never half of either."""
-        draft = self.path.with_suffix(".new")
-        with draft.open("wb") as file:
-            file.write(self.profile.model_dump_json(indent=2).encode())
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(self.path)
+
+def write_whole(path: Path, text: str) -> None:
+    """A power cut leaves the old file or the new, never half of either. Only we can read it."""
+    draft = path.with_suffix(".new")
+    draft.unlink(missing_ok=True)
+    draft.touch(mode=0o600)
+    with draft.open("wb") as file:
+        file.write(text.encode())
+        file.flush()
+        os.fsync(file.fileno())
+    draft.replace(path)
 
 
 def _cause(error: Exception) -> str:

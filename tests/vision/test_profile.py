@@ -1,3 +1,4 @@
+import json
 from pathlib import Path
 
 import pytest
@@ -15,6 +16,16 @@ def test_a_version_1_profile_still_reads_however_an_editor_saved_it(tmp_path, en
     assert ProfileFile(tmp_path).profile == STORED
 
 
+def test_a_version_1_profile_becomes_version_2_at_the_first_change_and_loses_nothing(tmp_path):
+    (tmp_path / "table.json").write_text(SAMPLE)
+    file = ProfileFile(tmp_path)
+    assert (tmp_path / "table.json").read_text() == SAMPLE
+    file.update(logo=6)
+    stored = json.loads((tmp_path / "table.json").read_text())
+    assert stored == json.loads(SAMPLE) | {"version": 2, "logo": 6}
+    assert ProfileFile(tmp_path).profile.logo == 6
+
+
 def test_choices_are_remembered(tmp_path):
     ProfileFile(tmp_path).update(camera="USB Webcam", areas={"USB Webcam": AREA})
     ProfileFile(tmp_path).update(set_up=True)
@@ -23,7 +34,7 @@ def test_choices_are_remembered(tmp_path):
 
 
 def test_a_newer_profile_is_refused_untouched(tmp_path):
-    newer = '{"version": 2, "lamps": 3}'
+    newer = '{"version": 3, "lamps": 3}'
     (tmp_path / "table.json").write_text(newer)
     with pytest.raises(NewerProfileError, match="newer version"):
         ProfileFile(tmp_path)

@@ -11,14 +11,14 @@ from threading import Event
 
 import cv2
 
-from scorekeeper.vision.cameras.capture import paced_shots, released
+from scorekeeper.vision.cameras.capture import BACKENDS, backend, paced_shots, released
 from scorekeeper.vision.cameras.pi import PiCamera
-from scorekeeper.vision.cameras.source import HEIGHT, WIDTH, CameraError, Shots, Source
+from scorekeeper.vision.cameras.source import HEIGHT, WIDTH, CameraError, Captures, Source
 
 # Without this, Windows can take 20 s to open a webcam.
 os.environ.setdefault("OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS", "0")
 
-_BACKEND = {"win32": cv2.CAP_MSMF, "darwin": cv2.CAP_AVFOUNDATION}.get(sys.platform, cv2.CAP_V4L2)
+_BACKEND = backend(BACKENDS.camera)
 
 # A Pi lists its video chips as cameras. Each would take ten seconds to deliver nothing.
 _PI_CHIPS = re.compile(r"bcm2835|unicam|rp1-cfe|pispbe|rpivid|rpi-hevc")
@@ -34,7 +34,7 @@ class Webcam:
         self._device = device
         self.name = name or f"Camera {device}"
 
-    def shots(self, stop: Event) -> Shots:
+    def shots(self, stop: Event) -> Captures:
         with released(cv2.VideoCapture(self._device, _BACKEND)) as capture:
             if not capture.isOpened():
                 raise CameraError(f"{self.name} cannot be opened. {_how_to_open()}")
@@ -59,7 +59,7 @@ class AttachedCamera:
     def __init__(self, name: str = "") -> None:
         self.name = name
 
-    def shots(self, stop: Event) -> Shots:
+    def shots(self, stop: Event) -> Captures:
         failures = []
         for camera in attached_cameras():
             if self.name in ("", camera.name) and not stop.is_set():

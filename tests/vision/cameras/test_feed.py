@@ -6,7 +6,7 @@ import pytest
 from scorekeeper.vision.cameras import feed as feed_module
 from scorekeeper.vision.cameras.feed import Feed
 from scorekeeper.vision.cameras.network import NetworkCamera
-from scorekeeper.vision.cameras.source import CameraError, Shot
+from scorekeeper.vision.cameras.source import CameraError, Fault, Shot, Unreadable
 from tests.cameras import PATIENCE_S, eventually, jpeg, noise, phone
 
 
@@ -76,13 +76,34 @@ def test_a_read_that_blocks_is_noticed_and_ends_in_a_cut(feed, monkeypatch):
     assert feed.next(0).cut
 
 
-def test_a_repeated_frame_is_held_back_then_reported_then_the_camera_reopened(feed, monkeypatch):
-    feed.source.play(Shot(noise(0), 0), Shot(noise(0), 1))
-    assert feed.next(0).time == 0
-    monkeypatch.setattr(feed_module, "STALE_S", 0)
+def test_a_repeated_frame_is_held_back_then_reported_then_the_camera_reopened(feed):
+    feed.source.play(*(Shot(noise(index), index / 10) for index in range(11)), Shot(noise(10), 1.1))
+    assert feed.next(0).time == 1
+    assert feed.next(0) is None
+    feed.source.play(Shot(noise(10), 2))
     assert "frozen" in complaint(feed)
-    monkeypatch.setattr(feed_module, "REOPEN_FROZEN_S", 0)
-    feed.source.play(Shot(noise(0), 2))
+    feed.source.play(Shot(noise(10), 12))
+    eventually(lambda: feed.source.openings == 2)
+
+
+def test_33_damaged_frames_are_mentioned_and_only_a_run_of_them_is_a_gap(feed):
+    feed.source.play(Shot(noise(0), 0))
+    feed.next(0)
+    for index in range(1, 17):
+        feed.source.play(Shot(noise(index), index / 15) if index % 4 else Unreadable(index / 15))
+        assert not (shot := feed.next(0)) or not shot.cut
+    assert feed.warning == "Some pictures from Webcam arrive damaged, and are skipped."
+    feed.source.play(Unreadable(2))
+    assert "The pictures from Webcam arrive damaged" in complaint(feed)
+    feed.source.play(*(Shot(noise(index), index / 15) for index in range(31, 80)))
+    assert feed.next(0).cut
+    assert feed.warning == ""
+
+
+def test_33_a_stream_that_has_fallen_behind_says_so_and_is_opened_anew(feed):
+    feed.source.play(Shot(noise(0), 0), Unreadable(1, Fault.LATE))
+    assert "cannot keep up" in complaint(feed)
+    feed.source.play(Unreadable(2.1, Fault.LATE))
     eventually(lambda: feed.source.openings == 2)
 
 

@@ -11,6 +11,8 @@ from urllib.request import parse_http_list, parse_keqv_list
 
 import pytest
 
+from scorekeeper.vision.cameras import network
+from scorekeeper.vision.cameras.backends import asked_for
 from scorekeeper.vision.cameras.network import NetworkCamera
 from scorekeeper.vision.cameras.source import CameraError
 from tests.cameras import phone
@@ -98,6 +100,21 @@ def test_an_address_that_cannot_be_taken_apart_is_not_repeated(address):
     assert "should look like" in complaint(address)
 
 
+def test_an_intel_mac_says_that_it_cannot_play_rtsp_and_still_plays_mjpeg(monkeypatch):
+    monkeypatch.setattr(network, "BACKENDS", asked_for("darwin", "x86_64"))
+    with phone() as camera:
+        assert "Intel Mac" in complaint(f"rtsp://ann:{SECRET}@{camera.host}/stream")
+        assert len(shapes(camera.url)) == 2
+
+
+def test_a_password_in_the_path_is_kept_out_of_the_log(caplog):
+    caplog.set_level("INFO")
+    with phone() as camera:
+        complaint(f"http://{camera.host}/cam?pwd={SECRET}")
+    assert SECRET not in caplog.text
+
+
+@pytest.mark.slow
 def test_ffmpeg_and_opencv_print_nothing_about_a_stream_that_refuses_us():
     requests = []
 

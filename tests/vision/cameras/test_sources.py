@@ -1,22 +1,33 @@
 import os
-from itertools import islice
+import time
+from contextlib import closing
+from itertools import islice, pairwise
 from threading import Event
 from types import SimpleNamespace
 
-import cv2
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from scorekeeper.vision.cameras import mjpeg, pi
+from scorekeeper.vision.cameras import capture, pi
 from scorekeeper.vision.cameras.attached import Webcam
+from scorekeeper.vision.cameras.backends import Backends, asked_for
+from scorekeeper.vision.cameras.capture import on_time
 from scorekeeper.vision.cameras.find import find_source, shots
-from scorekeeper.vision.cameras.mjpeg import MAX_JPEG_BYTES, decode_wanted, split_jpegs
+from scorekeeper.vision.cameras.mjpeg import (
+    MAX_JPEG_BYTES,
+    Decoder,
+    decode,
+    decode_newest,
+    decode_wanted,
+    split_jpegs,
+)
 from scorekeeper.vision.cameras.network import NetworkCamera
 from scorekeeper.vision.cameras.pi import PiCamera
-from scorekeeper.vision.cameras.source import CameraError, Pacer
+from scorekeeper.vision.cameras.source import CameraError, Pacer, Shot
 from scorekeeper.vision.cameras.video import VideoFile
-from tests.cameras import install_rpicam_vid, jpeg, noise, write_video
+from tests.cameras import PATIENCE_S, cut_short, install_rpicam_vid, jpeg, noise, write_video
 
 
 @pytest.mark.parametrize(
@@ -50,28 +61,89 @@ def test_a_gap_is_not_made_up_for_with_a_burst():
     assert [pacer.wants(time) for time in (0, 5, 5.01, 5.02)] == [True, True, False, False]
 
 
-@pytest.mark.parametrize(("decoding_s", "decodes"), [(0.005, 150), (0.2, 43)])
-def test_only_wanted_frames_are_decoded_and_a_slow_decoder_skips_ahead(
-    monkeypatch, decoding_s, decodes
+def test_only_wanted_frames_are_decoded_and_the_next_stands_in_for_a_damaged_one():
+    good = jpeg(noise(0))
+    stream = [(cut_short(good) if index % 4 == 0 else good, index / 30) for index in range(300)]
+    read = [shot.time for shot in decode_wanted(stream) if isinstance(shot, Shot)]
+    assert 140 <= len(read) <= 150
+    assert max(later - time for time, later in pairwise(read)) < 0.11
+
+
+def test_33_a_slow_computer_reads_the_newest_picture_of_a_stream_and_not_its_backlog():
+    first_taken, all_sent = Event(), Event()
+
+    def stream():
+        yield jpeg(noise(0))
+        first_taken.wait(PATIENCE_S)
+        yield from map(jpeg, map(noise, range(1, 100)))
+        time.sleep(1 / 15)  # so that the last is due
+        yield jpeg(noise(100))
+        all_sent.set()
+
+    frames = decode_newest(stream())
+    next(frames)
+    first_taken.set()
+    assert all_sent.wait(PATIENCE_S)
+    [last] = frames
+    assert (last.frame == decode(jpeg(noise(100)))).all()
+
+
+@pytest.mark.parametrize(
+    ("taking_s", "working_s", "late"), [(1, 1, False), (1.5, 1.5, True), (1.5, 0.1, False)]
+)
+def test_33_video_that_falls_behind_for_want_of_speed_is_not_read(
+    monkeypatch, taking_s, working_s, late
 ):
-    clock, lags = SimpleNamespace(now=0), []
-    clock.monotonic = lambda: clock.now
+    """Each second of the stream takes `taking_s` to come in, and `working_s` of that is work."""
+    clock = SimpleNamespace(stream=0)
+    clock.thread_time = lambda: clock.stream * working_s
+    clock.get = lambda _: clock.stream * 1000
 
-    def ten_seconds_of_stream():
+    def stream():
         for index in range(300):
-            clock.sent = index / 30
-            clock.now = max(clock.now, clock.sent)
-            yield b"picture"
+            clock.stream = index / 15
+            yield Shot(None, 100 + clock.stream * taking_s)
 
-    def decode(*_):
-        lags.append(clock.now - clock.sent)
-        clock.now += decoding_s
-        return noise()
+    monkeypatch.setattr(capture, "time", clock)
+    read = [shot for shot in on_time(stream(), clock) if isinstance(shot, Shot)]
+    assert len(read) == (pytest.approx(30, abs=1) if late else 300)
 
-    monkeypatch.setattr(mjpeg, "time", clock)
-    monkeypatch.setattr(cv2, "imdecode", decode)
-    assert len(list(decode_wanted(ten_seconds_of_stream()))) == decodes
-    assert lags == [0] * decodes
+
+def test_4k_is_decoded_at_half_its_size():
+    assert decode(jpeg(np.zeros((2160, 3840, 3), np.uint8))).shape == (1080, 1920, 3)
+
+
+def test_33_a_jpeg_that_has_lost_data_is_never_decoded():
+    good, decoder = jpeg(noise(0)), Decoder()
+    for bad in [cut_short(good), cut_short(good, 0.99), good[:900] + good[2500:], good[:-900], b""]:
+        assert all(decoder.decode(bad) is None for _ in range(5))
+
+
+def test_a_camera_that_pads_every_picture_is_read_but_one_odd_picture_is_not():
+    good, decoder = jpeg(noise(0)), Decoder()
+    padded = good[:-2] + bytes(200) + good[-2:]
+    stream = [good, padded, good, padded, padded, padded, padded]
+    read = [decoder.decode(picture) is not None for picture in stream]
+    assert read == [True, False, True, False, False, True, True]
+
+
+def test_a_picture_that_lost_its_end_does_not_take_the_next_with_it():
+    torn, whole = jpeg(noise(0))[:2000], jpeg(noise(1))
+    assert list(split_jpegs([torn, whole])) == [torn, whole]
+
+
+@pytest.mark.parametrize(
+    ("platform", "machine", "backends"),
+    [
+        ("win32", "AMD64", Backends("MSMF", "FFMPEG", "FFMPEG")),
+        ("linux", "aarch64", Backends("V4L2", "FFMPEG", "FFMPEG")),
+        ("darwin", "arm64", Backends("AVFOUNDATION", "FFMPEG", "FFMPEG")),
+        ("darwin", "x86_64", Backends("AVFOUNDATION", "AVFOUNDATION", None)),
+    ],
+)
+def test_each_computer_is_asked_for_back_ends_that_its_opencv_has(platform, machine, backends):
+    assert asked_for(platform, machine) == backends
+    assert capture.backend(backends.camera) and capture.backend(backends.files)
 
 
 def with_thumbnail(picture):
@@ -98,10 +170,10 @@ def test_a_file_is_read_once_by_its_own_timestamps(tmp_path):
     assert times == pytest.approx([index / 15 for index in range(30)], abs=0.002)
 
 
-def test_a_file_served_as_a_camera_loops_with_a_cut(tmp_path):
+def test_a_file_served_as_a_camera_loops_and_says_where_it_begins_again(tmp_path):
     path = write_video(tmp_path / "short.avi", map(noise, range(3)), 15)
     seen = list(islice(VideoFile(path).shots(Event()), 7))
-    assert [shot.cut for shot in seen] == [True, False, False, True, False, False, True]
+    assert [shot.afresh for shot in seen] == [True, False, False, True, False, False, True]
     assert [shot.time for shot in seen] == sorted({shot.time for shot in seen})
 
 
@@ -144,3 +216,28 @@ def test_without_rpicam_vid_the_message_says_what_to_install(monkeypatch):
     monkeypatch.setenv("PATH", "")
     with pytest.raises(CameraError, match="apt install rpicam-apps"):
         next(PiCamera().shots(Event()))
+
+
+MODULE_2 = """0 : imx219 [3280x2464] (/base/imx219@10)
+    Modes: 'SRGGB10_CSI2P' : 640x480 [206.65 fps - (1000, 752)/1280x960 crop]
+                             1640x1232 [41.85 fps - (0, 0)/3280x2464 crop]
+                             1920x1080 [47.57 fps - (680, 692)/1920x1080 crop]
+                             3280x2464 [21.19 fps - (0, 0)/3280x2464 crop]
+"""
+MODULE_3 = """0 : imx708 [4608x2592 10-bit RGGB] (/base/imx708@1a)
+    Modes: 'SRGGB10_CSI2P' : 1536x864 [120.13 fps - (768, 432)/3072x1728 crop]
+                             2304x1296 [56.03 fps - (0, 0)/4608x2592 crop]
+                             4608x2592 [14.35 fps - (0, 0)/4608x2592 crop]
+"""
+
+
+@pytest.mark.parametrize(
+    ("listing", "mode"),
+    [(MODULE_3, "2304:1296"), (MODULE_2 + MODULE_3.replace("0 :", "1 :"), "1640:1232")],
+    ids=["module 3", "module 2, and a second camera"],
+)
+def test_the_pi_camera_gives_its_whole_view_and_focuses_once(tmp_path, monkeypatch, listing, mode):
+    install_rpicam_vid(tmp_path, monkeypatch, "send(900)", listing)
+    with closing(PiCamera().shots(Event())) as camera:
+        next(camera)
+    assert f"--autofocus-mode auto --mode {mode}" in (tmp_path / "started").read_text()
