@@ -6,7 +6,7 @@ from queue import Empty, SimpleQueue
 from threading import Event
 
 from scorekeeper.table.camera.loop import CameraLoop
-from scorekeeper.vision.cameras.source import CameraError, Shot, Shots
+from scorekeeper.vision.cameras.source import CameraError, Captures, Shot, Unreadable
 
 _PATIENCE_S = 60
 
@@ -16,22 +16,22 @@ class Lockstep:
     live = False  # Rendered noise does repeat now and then.
 
     def __init__(self, loop: CameraLoop) -> None:
-        self.inbox: SimpleQueue[Shot | CameraError] = SimpleQueue()
+        self.inbox: SimpleQueue[Shot | Unreadable | CameraError] = SimpleQueue()
         self._loop = loop
         loop.use(self)
 
-    def shots(self, stop: Event) -> Shots:
+    def shots(self, stop: Event) -> Captures:
         while not stop.is_set():
             with suppress(Empty):
                 if isinstance(step := self.inbox.get(timeout=0.05), CameraError):
                     raise step
                 yield step
 
-    def hand_over(self, shot: Shot) -> None:
-        """Returns once the loop has looked at it."""
+    def hand_over(self, shot: Shot | Unreadable) -> None:
+        """Returns once the loop has looked at it, or found it unfit."""
         self.inbox.put(shot)
         deadline = time.monotonic() + _PATIENCE_S
-        while (view := self._loop.view) is None or view[0] is not shot.frame:
+        while not self._loop.has_dealt_with(shot):
             if time.monotonic() > deadline:
-                raise TimeoutError(f"The camera loop is stuck: {self._loop.status}")
+                raise TimeoutError(f"The camera loop is stuck: {self._loop.state}")
             time.sleep(0.001)

@@ -22,9 +22,9 @@ class SimulatedTable:
     def _table(self) -> DemoCamera:
         return DemoCamera(self._seed)
 
-    def throw(self, count: int, keep: Sequence[int] | None) -> None:
+    def throw(self, count: int, keep: Sequence[int] | None) -> float:
         with self._lock:
-            self._table.throw(count, keep=keep)
+            return self._table.throw(count, keep=keep)
 
     def shots(self, stop: Event) -> Shots:
         """The table's clock ticks once a frame, so a slow computer shows slow motion."""

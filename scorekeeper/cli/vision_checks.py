@@ -62,15 +62,15 @@ def _watch_sample(watcher: Watcher) -> tuple[list[int], float]:
 
 
 def cameras(source_text: str | None) -> Iterator[Finding]:
-    if source_text in ("demo", "none"):
-        yield Finding(Grade.OK, "Cameras", f"--camera {source_text} needs none.")
+    if source_text in ("demo", "none", "phone"):
+        yield Finding(Grade.OK, "Cameras", f"--camera {source_text} needs none here.")
     elif source_text:
         yield _try(find_source(source_text), if_dead=Grade.FAULT)
     elif attached := attached_cameras():
         yield from (_try(camera, if_dead=Grade.NOTE) for camera in attached)
     else:
         words = (
-            "None found. Plug in a webcam, or give a phone's IP-camera address with --camera. "
+            "None found. Tap Use a phone in table set-up, or plug in a webcam. "
             "The demo, photos from the tablet and entering dice by hand work without one."
         )
         yield Finding(Grade.NOTE, "Cameras", words)

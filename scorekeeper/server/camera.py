@@ -2,9 +2,10 @@
 
 from typing import Annotated, Any
 
-from flask import Blueprint, Response, abort, render_template, request
+from flask import Blueprint, Response, abort, g, render_template, request
 from pydantic import BaseModel, Field, StrictBool
 
+from scorekeeper.server.access import Role, open_to
 from scorekeeper.server.context import body
 from scorekeeper.table.camera.errors import CameraRefusalError, CameraUnavailableError
 from scorekeeper.table.camera.thread import CameraThread
@@ -28,6 +29,25 @@ class Area(BaseModel):
     corners: tuple[Corner, Corner, Corner, Corner] | None
 
 
+class NetworkAddress(BaseModel):
+    address: str = Field(max_length=2000)
+    user: str = Field("", max_length=200)
+    password: str = Field("", max_length=200)
+
+
+class Logo(BaseModel):
+    face: Annotated[int, Field(strict=True, ge=1, le=6)] | None
+
+
+class SetUpPage(BaseModel):
+    open: StrictBool
+    page: str | None = Field(None, max_length=40)
+
+
+class Record(BaseModel):
+    on: StrictBool
+
+
 def blueprint(thread: CameraThread) -> Blueprint:
     routes = Blueprint("camera", __name__)
     camera = thread.camera
@@ -40,9 +60,13 @@ def blueprint(thread: CameraThread) -> Blueprint:
     def unavailable(error: CameraUnavailableError) -> tuple[Answer, int]:
         return {"error": str(error)}, 503
 
+    @routes.app_context_processor
+    def recording() -> Answer:
+        return {"recording": thread.recording}
+
     @routes.get("/setup")
     def page() -> str:
-        return render_template("setup.html")
+        return render_template("setup.html", on_this_machine=g.role == Role.HOST)
 
     @routes.get("/api/camera")
     def describe() -> Answer:
@@ -68,6 +92,36 @@ def blueprint(thread: CameraThread) -> Blueprint:
         camera().set_area(body(Area).corners)
         return describe()
 
+    # Only the machine itself may name an address, or the Wi-Fi could aim the server's requests.
+    @routes.post("/api/camera/network")
+    @open_to(Role.HOST)
+    def add_network_camera() -> Answer:
+        given = body(NetworkAddress)
+        camera().add_network_camera(given.address, given.user, given.password)
+        return describe()
+
+    @routes.post("/api/camera/network/forget")
+    @open_to(Role.HOST)
+    def forget_network_camera() -> Answer:
+        camera().forget_network_camera(body(Choice).id)
+        return describe()
+
+    @routes.post("/api/camera/logo")
+    def set_logo() -> Answer:
+        camera().set_logo(body(Logo).face)
+        return describe()
+
+    @routes.post("/api/camera/record")
+    def record() -> Answer:
+        camera().record(body(Record).on)
+        return describe()
+
+    @routes.post("/api/camera/setup")
+    def set_up_page() -> Answer:
+        told = body(SetUpPage)
+        camera().set_up_page(told.page, told.open)
+        return describe()
+
     @routes.post("/api/camera/test")
     def start_test() -> Answer:
         camera().start_test()
@@ -91,6 +145,6 @@ def blueprint(thread: CameraThread) -> Blueprint:
         if (request.content_length or 0) > MAX_PHOTO_BYTES:
             abort(413, f"That photo is over {MAX_PHOTO_BYTES // 1_000_000} MB.")
         request.max_content_length = MAX_PHOTO_BYTES
-        return camera().read_photo(request.stream)
+        return camera().pictures.read_photo(request.stream)
 
     return routes

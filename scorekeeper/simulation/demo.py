@@ -26,8 +26,11 @@ class DemoCamera:
         self._now = time
         return self._table.frame(time)
 
-    def throw(self, count: int, keep: Sequence[int] | None = None) -> None:
-        """Picks up `count` dice and throws them, leaving those that show `keep` where they lie."""
+    def throw(self, count: int, keep: Sequence[int] | None = None) -> float:
+        """Picks up `count` dice and throws them, leaving those that show `keep` where they lie.
+
+        Gives the time at which the last will stop.
+        """
         table = self._table
         table.time = max(table.time, self._now + 0.1)
         wanted = Counter(keep or ())
@@ -41,4 +44,6 @@ class DemoCamera:
         self._rolled = sorted(DICE, key=reluctance)[:count]
         table.lift(self._rolled)
         table.throw({die: int(self._rng.integers(1, 7)) for die in self._rolled})
+        landed = table.time
         table.wait(LOOK_S)
+        return landed

@@ -7,7 +7,9 @@ from statistics import median
 import cv2
 import numpy as np
 
+from scorekeeper.vision.doubt import Doubt
 from scorekeeper.vision.reading import Die, Frame
+from scorekeeper.vision.throws import Throw
 
 MIN_DIE_PX = 30
 """The reader copes down to 24 px; this leaves room for the far side of the table."""
@@ -28,6 +30,9 @@ TOO_SMALL = "The dice look too small. Move the camera closer to the table."
 BLURRED = "The dice are out of focus. Wipe the lens, turn its ring, or move the camera back a bit."
 NO_DICE = "No dice were seen. Throw inside the rolling area; if you did, move the camera closer."
 UNCLEAR = "Not every die is clear. Aim the camera more steeply down, and shade any glare."
+NOT_THROWN = "No throw was seen. Pick the dice up and throw them inside the rolling area."
+NOT_FOLLOWED = "The dice were read, but not seen to land together. Throw them in plain view."
+LOGO = "A die shows a picture in place of pips. Say below what that face is worth."
 
 
 @dataclass(frozen=True)
@@ -35,6 +40,19 @@ class TrialResult:
     values: list[int]
     advice: list[str]
     """Empty when the table reads well."""
+
+
+def judge_throw(frame: Frame, throw: Throw, thrown: int) -> TrialResult:
+    result = judge(frame, throw.dice, thrown)
+    if result.advice or throw.sure:
+        return result
+    return TrialResult(result.values, [UNCLEAR if throw.tumbled else NOT_FOLLOWED])
+
+
+def judge_without_throw(frame: Frame, lying: Sequence[Die]) -> TrialResult:
+    """Dice that merely lie there can show what is wrong, but never that all is well."""
+    result = judge(frame, lying, len(lying))
+    return TrialResult(result.values, [NOT_THROWN] * bool(lying) + result.advice)
 
 
 def judge(frame: Frame, dice: Sequence[Die], thrown: int) -> TrialResult:
@@ -45,6 +63,8 @@ def judge(frame: Frame, dice: Sequence[Die], thrown: int) -> TrialResult:
             f"The camera counted {len(dice)} and not {thrown}. Throw exactly {thrown} dice, "
             "and check that all land inside the rolling area."
         )
+    if any(Doubt.UNKNOWN_LOGO in die.doubts for die in dice):
+        advice.append(LOGO)
     if not advice and not all(die.sure for die in dice):
         advice.append(UNCLEAR)
     return TrialResult(sorted(die.value for die in dice), advice)

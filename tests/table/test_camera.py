@@ -8,8 +8,7 @@ import pytest
 from scorekeeper.cli import wiring
 from scorekeeper.server import create_app
 from scorekeeper.server.camera import MAX_PHOTO_BYTES
-from scorekeeper.table.camera import loop as camera_loop
-from scorekeeper.vision.cameras import feed
+from scorekeeper.table.camera import set_up
 from scorekeeper.vision.cameras.source import CameraError, Shot
 from scorekeeper.vision.watcher import Watcher
 from tests.cameras import Webcam, eventually, install_rpicam_vid, jpeg, noise, phone, running_camera
@@ -105,12 +104,14 @@ def test_24_an_unplugged_camera_says_so_comes_back_and_counts_no_dice_that_lie_t
     assert evening.roll == ROLL
 
 
-def test_a_phone_whose_picture_freezes_says_so_and_comes_back(start, monkeypatch):
+def test_a_phone_whose_picture_freezes_says_so_and_comes_back(start):
     with phone() as camera:
         evening = start(f"http://ann:hunter2@{camera.host}/video")
-        eventually(lambda: evening.game["camera"]["status"] != "none")
+        views = []
+        loop = evening.thread.camera().loop
+        while len(views) < 10:  # enough to know that this camera has grain
+            views.append(eventually(lambda: all(loop.view is not v for v in views) and loop.view))
         moving, camera.picture = camera.picture, lambda: jpeg(noise(0))
-        monkeypatch.setattr(feed, "STALE_S", 0.3)
         eventually(lambda: "frozen" in evening.game["camera"]["message"])
         assert "hunter2" not in json.dumps([evening.game, evening.camera])
         camera.picture = moving
@@ -150,8 +151,8 @@ def test_a_test_throw_is_judged_and_not_scored(evening):
 
 
 def test_a_test_that_sees_no_throw_still_gives_advice(evening, monkeypatch):
-    monkeypatch.setattr(camera_loop, "TEST_WAIT_S", 0)
-    evening.webcam.tabletop.light = lambda _: 0.05
+    monkeypatch.setattr(set_up, "TEST_WAIT_S", 0)
+    evening.webcam.tabletop.light = lambda _: 0.2
     evening.ask("test")
     evening.webcam.show(then_wait_s=0.3)
     assert "too dark" in evening.camera["verdict"]["advice"][0]

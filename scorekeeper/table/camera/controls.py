@@ -1,34 +1,33 @@
 """What the players can ask of the camera."""
 
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import asdict, replace
-from io import BytesIO
-from typing import IO, Any, Protocol
-
-import cv2
-import numpy as np
+from dataclasses import asdict
+from threading import RLock
+from typing import Any, Protocol
 
 from scorekeeper.table.camera.errors import CameraRefusalError
-from scorekeeper.table.camera.loop import DEMO, TEST_DICE, CameraLoop
+from scorekeeper.table.camera.loop import DEMO, CameraLoop
+from scorekeeper.table.camera.pictures import Pictures, placed
+from scorekeeper.table.camera.set_up import TEST_DICE
+from scorekeeper.table.camera_state import Health
 from scorekeeper.table.table import Table
 from scorekeeper.vision.cameras.attached import AttachedCamera, attached_cameras
 from scorekeeper.vision.cameras.find import find_source
-from scorekeeper.vision.cameras.source import Source
-from scorekeeper.vision.marking import mark
-from scorekeeper.vision.photos import PhotoError, open_photo
+from scorekeeper.vision.cameras.network import NetworkCamera
+from scorekeeper.vision.cameras.phone import PhoneCamera
+from scorekeeper.vision.cameras.remembered import MOST_CAMERAS, RememberedCameras
+from scorekeeper.vision.cameras.source import CameraError, Source
 from scorekeeper.vision.profile import Corners, ProfileFile, check_area
 from scorekeeper.vision.reader import Reader
-from scorekeeper.vision.reading import Frame, Reading
-from scorekeeper.vision.throws import TableInView
 
 NONE = "none"
-_PICTURE_PX = 960
-_PICTURE_QUALITY = 75
+PHONE = "phone"
 
 
 class DemoSource(Source, Protocol):
-    def throw(self, count: int, keep: Sequence[int] | None) -> None: ...
+    def throw(self, count: int, keep: Sequence[int] | None) -> float:
+        """Gives the time, on the source's clock, at which the dice will have landed."""
+        ...
 
 
 class Camera:
@@ -45,49 +44,93 @@ class Camera:
         self._reader = reader
         self._profile = profile
         self._demo = demo
-        # One thread handles all pictures. Left to the server's many, each keeps megabytes for good.
-        self._darkroom = ThreadPoolExecutor(1, "pictures")
-        self._pictured: tuple[object, bytes] = (None, b"")
-        self.loop = CameraLoop(table, reader, profile)
+        self._remembered = RememberedCameras(profile.path.parent)
+        self._choosing = RLock()
         self._given: list[Source] = []
+        self.phone = PhoneCamera()
+        self.pictures = Pictures(reader)
+        self.loop = CameraLoop(table, reader, profile)
+        reader.logo, table.on_logo = profile.profile.logo, self.set_logo
         word = (source_text or "").strip().lower()
-        if word in (NONE, DEMO):
-            self.loop.use(self._source(word))
+        if word in (NONE, DEMO, PHONE):
+            self._use(self._source(word))
         elif source_text and word:
             self._given.append(find_source(source_text))
-            self.loop.use(self._given[0])
+            self._use(self._given[0])
         else:
-            self.loop.use(self._source(profile.profile.camera or ""))
+            self._use(self._source(profile.profile.camera or ""))
+
+    @property
+    def phone_in_use(self) -> bool:
+        return self.loop.source is self.phone
 
     def describe(self) -> dict[str, Any]:
-        loop = self.loop
-        status, message, demo = loop.status
-        source, verdict = loop.source, loop.verdict
-        return {
-            "status": status,
-            "message": message,
-            "demo": demo,
-            "paused": loop.paused,
-            "first_run": not self._profile.profile.set_up,
-            "problem": self._profile.problem,
+        loop, profile = self.loop, self._profile.profile
+        source, verdict = loop.source, loop.set_up.verdict
+        return loop.state.as_json() | {
+            "first_run": not profile.set_up,
+            "problem": self._profile.problem or self._remembered.problem,
             "chosen": source.name if source else NONE,
             "cameras": self._camera_names(),
+            "remembered": list(self._remembered.cameras),
             "area": loop.area,
-            "testing": loop.testing,
+            "logo": profile.logo,
+            "testing": loop.set_up.testing,
             "verdict": verdict and asdict(verdict),
+            "record": loop.recorder.describe(),
+        }
+
+    def marks(self) -> dict[str, Any]:
+        """What the phone draws over its own picture."""
+        state, view = self.loop.state, self.loop.view if self.phone_in_use else None
+        return {
+            "status": state.status,
+            "message": state.message,
+            "recording": state.recording,
+            "area": self._profile.profile.areas.get(self.phone.name),
+            "dice": [placed(die, view[0]) for die in view[1].dice] if view else [],
         }
 
     def picture(self) -> bytes | None:
-        return self._darkroom.submit(self._newest_picture).result()
+        view = self.loop.view
+        return view and self.pictures.marked(view)
 
     def choose(self, name: str) -> None:
         """Only a name on offer is taken, so no page can make the server open a file or address."""
-        if name not in (NONE, DEMO, *self._camera_names()):
+        if name not in (NONE, DEMO, PHONE, self.phone.name, *self._camera_names()):
             raise CameraRefusalError("That camera is not connected.")
-        source = self._source(name)
-        self.loop.use(source)
-        if source is None or isinstance(source, AttachedCamera):
-            self._profile.update(camera=name)
+        with self._choosing:
+            source = self._source(name)
+            self._use(source)
+            self._remember(source)
+
+    def use_phone(self) -> None:
+        with self._choosing:
+            self._use(self.phone)
+            self._remember(self.phone)
+
+    def add_network_camera(self, address: str, user: str, password: str) -> None:
+        try:
+            camera = NetworkCamera.from_form(address, user, password)
+        except CameraError as error:
+            raise CameraRefusalError(str(error)) from None
+        with self._choosing:
+            if len({*self._remembered.cameras, camera.name}) > MOST_CAMERAS:
+                raise CameraRefusalError(f"{MOST_CAMERAS} cameras is the most. Forget one first.")
+            self._drop_given(camera.name)
+            self._use(camera)
+            self._remember(camera)
+
+    def forget_network_camera(self, name: str) -> None:
+        with self._choosing:
+            if name not in self._remembered.cameras:
+                raise CameraRefusalError("No network camera of that name is remembered.")
+            self._remembered.forget(name)
+            self._drop_given(name)
+            if self._profile.profile.camera == name:
+                self._profile.update(camera=None)
+            if (source := self.loop.source) and source.name == name:
+                self._use(self._source(self._profile.profile.camera or ""))
 
     def set_area(self, corners: Corners | None) -> None:
         areas = dict(self._profile.profile.areas)
@@ -101,63 +144,83 @@ class Camera:
                 raise CameraRefusalError(str(error)) from error
         self._profile.update(areas=areas)
 
+    def set_logo(self, face: int | None) -> None:
+        self._profile.update(logo=face)
+        self._reader.logo = face
+
+    def set_up_page(self, page: str | None, is_open: bool) -> None:
+        with self.loop.changing():
+            if is_open:
+                self.loop.set_up.stay(page or "")
+            else:
+                self.loop.set_up.leave(page)
+
     def start_test(self) -> None:
         source = self._seeing()
-        self.loop.start_test()
+        with self.loop.changing():
+            self.loop.set_up.start_test()
         if source is self._demo:
-            self._demo.throw(TEST_DICE, None)
+            self.loop.throw_for_demo(lambda: self._demo.throw(TEST_DICE, None))
 
     def finish_set_up(self) -> None:
+        """Going on with the network camera that the command line gave is choosing it."""
+        with self._choosing:
+            if isinstance(source := self.loop.source, NetworkCamera):
+                self._remember(source)
         self._profile.update(set_up=True)
+        self.set_up_page(None, is_open=False)
+
+    def record(self, on: bool) -> None:
+        if on:
+            self._seeing()
+            with self.loop.changing():
+                self.loop.recorder.start()
+        else:
+            self.loop.recorder.stop()
+            self.loop.tell_screens()
 
     def throw_demo_dice(self) -> None:
         if self.loop.source is not self._demo:
             raise CameraRefusalError("Only the demo table throws its own dice.")
-        self._demo.throw(self._table.dice_to_throw(), self._table.dice_to_keep())
+        table = self._table
+        self.loop.throw_for_demo(
+            lambda: self._demo.throw(table.dice_to_throw(), table.dice_to_keep())
+        )
 
-    def read_photo(self, photo: IO[bytes]) -> dict[str, Any]:
-        """The photo is not kept."""
+    def _use(self, source: Source | None) -> None:
+        if source is None or source is not self.loop.source:
+            self.loop.use(source)
 
-        def read() -> Reading:
-            return self._reader.read(open_photo(BytesIO(photo.read()), "That file"))
+    def _remember(self, source: Source | None) -> None:
+        """The demo and a file or device from the command line are for one evening."""
+        if isinstance(source, NetworkCamera):
+            self._remembered.add(source)
+        if source is None or isinstance(source, AttachedCamera | NetworkCamera | PhoneCamera):
+            name = source.name if source else NONE
+            if name != self._profile.profile.camera:
+                self._profile.update(camera=name)
 
-        try:
-            reading = self._darkroom.submit(read).result()
-        except PhotoError as error:
-            raise CameraRefusalError(f"{error}.") from error
-        if not reading.dice:
-            raise CameraRefusalError("No dice were found in that photo. Take it from closer up.")
-        return {
-            "values": reading.values,
-            "sure": reading.sure,
-            "dice": [{"value": die.value, "sure": die.sure} for die in reading.dice],
-        }
-
-    def _newest_picture(self) -> bytes | None:
-        if (view := self.loop.view) is None:
-            return None
-        if view is not self._pictured[0]:
-            self._pictured = view, _marked_jpeg(*view)
-        return self._pictured[1]
+    def _drop_given(self, name: str) -> None:
+        self._given = [source for source in self._given if source.name != name]
 
     def _seeing(self) -> Source:
         source = self.loop.source
-        if source is None or self.loop.status[0] == "none":
+        if source is None or self.loop.state.health is not Health.OK:
             raise CameraRefusalError("That needs a picture from the camera, and there is none.")
         return source
 
     def _camera_names(self) -> list[str]:
-        return [camera.name for camera in (*self._given, *attached_cameras())]
+        phone_known = self.phone_in_use or self._profile.profile.camera == self.phone.name
+        cameras = [
+            *self._given,
+            *[self.phone] * phone_known,
+            *self._remembered.cameras.values(),
+            *attached_cameras(),
+        ]
+        return list(dict.fromkeys(camera.name for camera in cameras))
 
     def _source(self, name: str) -> Source | None:
-        ready: dict[str, Source | None] = {NONE: None, DEMO: self._demo}
-        ready |= {source.name: source for source in self._given}
+        ready: dict[str, Source | None] = {NONE: None, DEMO: self._demo, PHONE: self.phone}
+        others = (self.phone, *self._remembered.cameras.values(), *self._given)
+        ready |= {source.name: source for source in others}
         return ready.get(name, AttachedCamera(name))
-
-
-def _marked_jpeg(frame: Frame, sight: TableInView) -> bytes:
-    scale = min(1, _PICTURE_PX / max(frame.shape))
-    small = np.asarray(cv2.resize(frame, None, fx=scale, fy=scale), np.uint8)
-    dice = [replace(d, x=d.x * scale, y=d.y * scale, size=d.size * scale) for d in sight.dice]
-    quality = (cv2.IMWRITE_JPEG_QUALITY, _PICTURE_QUALITY)
-    return cv2.imencode(".jpg", mark(small, dice), quality)[1].tobytes()

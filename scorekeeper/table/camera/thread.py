@@ -6,6 +6,7 @@ from threading import Event, Thread
 from typing import TYPE_CHECKING
 
 from scorekeeper.table.camera.errors import CameraUnavailableError
+from scorekeeper.table.camera_state import CameraState, Health
 from scorekeeper.table.table import Table
 
 if TYPE_CHECKING:
@@ -29,12 +30,16 @@ class CameraThread:
         self._thread = Thread(target=self._run, name="vision", daemon=True)
 
     def start(self) -> None:
-        self._table.set_camera_status("none", _STARTING)
+        self._table.set_camera(CameraState(Health.WAITING, _STARTING))
         self._thread.start()
 
     def stop(self) -> None:
         self._stop.set()
         self._thread.join(_STOP_WAIT_S)
+
+    @property
+    def recording(self) -> bool:
+        return self._camera is not None and self._camera.loop.state.recording
 
     def camera(self) -> "Camera":
         if self._thread.is_alive():
@@ -52,7 +57,7 @@ class CameraThread:
                 "Run scorekeeper doctor to see why."
             )
             log.exception(self._why_not)
-            self._table.set_camera_status("none", self._why_not)
+            self._table.set_camera(CameraState(Health.OFF, self._why_not))
             return
         finally:
             self._loaded.set()
