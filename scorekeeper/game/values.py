@@ -7,8 +7,7 @@ from typing import Annotated
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationInfo
 
 from scorekeeper.game.errors import IllegalMove
-from scorekeeper.game.names import is_visible
-from scorekeeper.game.names import name_key as name_key
+from scorekeeper.game.names import is_visible, name_key
 
 ALL_DICE = 6
 FACES = range(1, 7)

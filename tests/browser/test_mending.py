@@ -64,14 +64,18 @@ def test_a_correction_across_the_target_asks_how_to_go_on(game, page):
 
 def test_a_correction_against_the_rules_is_asked_about_and_then_told(new_game, page):
     game = new_game(rules="play-in").score(0).open()
-    correct(page, 0, "100")
+    tap(page, "Scorecard")
+    page.locator(".sheet button").tap()
+    page.get_by_label("Points for this turn").fill("100")
+    dialog(page).locator("form").evaluate("form => { form.requestSubmit(); form.requestSubmit() }")
     expect(dialog(page)).to_contain_text("would put Ann on the board, which takes 500")
     tap(dialog(page), "Cancel")
     expect(page.get_by_label("Points for this turn")).to_have_value("100")
     assert game.state["players"][0]["total"] == 0
-    page.get_by_label("Points for this turn").press("Enter")
-    tap(page, "Score 100 anyway")
-    expect(dialog(page)).to_contain_text("Ann's round 1 now scores 100, not 0.")
+    page.get_by_label("Points for this turn").fill("150")
+    page.keyboard.press("Enter")
+    tap(page, "Score 150 anyway")
+    expect(dialog(page)).to_contain_text("Ann's round 1 now scores 150, not 0.")
 
 
 def test_sitting_out_offers_to_bank_and_the_list_follows_other_screens(new_game, page):

@@ -17,6 +17,7 @@ const cellNow = ({ scorecard }, { turn }) =>
 export function openCorrection(turn, name, round) {
   const earlier = turn.corrected ? ` Before it was corrected: ${number(turn.was)}.` : "";
   const shown = cellNow(state, turn);
+  let tries = 0;
   const correct = async (points) => {
     if (shown && cellNow(state, turn)?.points !== shown.points) {
       throw new Error("That turn has changed on another screen. Close this and look again.");
@@ -31,7 +32,9 @@ export function openCorrection(turn, name, round) {
       (text) => {
         const points = requirePoints(text);
         fill(dialog.querySelector(".problem"));
-        inTurn(() => dialog.open && correct(points));
+        // A second press before the answer would put the same question again.
+        const before = tries;
+        inTurn(() => dialog.open && tries === before && correct(points).finally(() => tries++));
       },
       { inputmode: "numeric", placeholder: "The right points" },
     ),
