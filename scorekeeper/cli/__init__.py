@@ -7,7 +7,7 @@ import click
 
 from scorekeeper.store.folder import StoreError
 
-COMMANDS = ("serve", "pair", "doctor", "restore", "read", "watch", "score")
+COMMANDS = ("serve", "pair", "doctor", "restore", "shortcut", "read", "watch", "score")
 """Each is the function of that name in the module of that name."""
 
 

@@ -10,6 +10,7 @@ import click
 
 from scorekeeper.cli.findings import Finding, Grade
 from scorekeeper.cli.options import data_dir_option, port_option
+from scorekeeper.cli.windows import missing_runtime
 from scorekeeper.server.addresses import addresses
 from scorekeeper.server.hosting import listen
 from scorekeeper.store import folder, repair
@@ -51,7 +52,7 @@ def _vision(source: str | None) -> Iterator[Finding]:
     try:
         from scorekeeper.cli import vision_checks
     except (ImportError, OSError) as error:
-        yield Finding(
+        yield missing_runtime() or Finding(
             Grade.FAULT,
             "Models",
             f"The libraries that read dice do not load ({error}). Install the scorekeeper again, "
