@@ -1,4 +1,4 @@
-"""The printed card's layout: which players share a table, and the chart of the race."""
+"""The printed card's layout: what goes on which sheet, and the chart of the race."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -8,12 +8,35 @@ from typing import Any
 
 PLAYERS_ACROSS = 8
 
+# Heights, in rows of a table. Sheets are laid out here since Safari repeats no heading in print.
+SHEET_ROWS = 56
+"""Below the title, on Letter within a browser's own margins."""
+TABLE_ROWS = 6
+"""A table's names, its totals and the gap below it."""
+RULES_ROWS = 9
+CHART_UNITS_A_ROW = 15
+FEWEST_ROUNDS = 5
+"""A table is not begun at the foot of a sheet for fewer."""
+
 # The chart, in the units of its viewBox.
 WIDTH, LEFT, RIGHT = 700, 52, 540
 HEIGHT, TOP, FOOT = 165, 8, 17
 LABEL_HEIGHT = 11
 MOST_LEVELS, MOST_ROUND_MARKS = 6, 15
-DASHES = ("none", "6 3", "1.5 2", "9 2 2 2", "3 3", "13 3", "1.5 5", "7 2 1.5 2 1.5 2")
+DASHES = (
+    *("none", "6 3", "1.5 2", "9 2 2 2", "3 3"),
+    *("13 3", "1.5 5", "7 2 1.5 2 1.5 2", "5 7", "7 2 7 2 1.5 2"),
+)
+MARKS = (None, "ring", "square", "triangle")
+LINES_A_MARK = 5
+"""More dashes than these are hard to tell apart without a mark at each round."""
+
+
+@dataclass(frozen=True)
+class Grid:
+    seats: Sequence[int]
+    rounds: Sequence[Mapping[str, Any]]
+    has_totals: bool
 
 
 @dataclass(frozen=True)
@@ -21,6 +44,7 @@ class Line:
     player: int
     points: str
     dashes: str
+    mark: str | None
     end: float
     label: float
     """The height of the player's name: beside the line's end, but clear of the other names."""
@@ -41,6 +65,27 @@ def seat_groups(order: Sequence[int]) -> list[Sequence[int]]:
     """Splits the players evenly over as few tables as fit across the page."""
     size = math.ceil(len(order) / math.ceil(len(order) / PLAYERS_ACROSS))
     return [order[start : start + size] for start in range(0, len(order), size)]
+
+
+def sheets(
+    order: Sequence[int], rounds: Sequence[Mapping[str, Any]], chart: Race | None
+) -> list[list[Grid]]:
+    """The tables on each sheet. The last, which may have none, has room for chart and rules."""
+    filled: list[list[Grid]] = [[]]
+    room = SHEET_ROWS
+    for seats in seat_groups(order):
+        rest = rounds
+        while True:
+            if room - TABLE_ROWS < min(len(rest), FEWEST_ROUNDS):
+                filled.append([])
+                room = SHEET_ROWS
+            part, rest = rest[: room - TABLE_ROWS], rest[room - TABLE_ROWS :]
+            filled[-1].append(Grid(seats, part, has_totals=not rest))
+            room -= TABLE_ROWS + len(part)
+            if not rest:
+                break
+    closing = RULES_ROWS + (chart.height / CHART_UNITS_A_ROW if chart else 0)
+    return filled if closing <= room else [*filled, []]
 
 
 def race(rounds: Sequence[Mapping[str, Any]], players: int) -> Race | None:
@@ -64,6 +109,7 @@ def race(rounds: Sequence[Mapping[str, Any]], players: int) -> Race | None:
             player,
             " ".join(f"{x(number)},{y(total)}" for number, total in enumerate(totals[player])),
             DASHES[rank % len(DASHES)],
+            MARKS[rank // LINES_A_MARK],
             ends[rank],
             label,
         )

@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import unicodedata
+from datetime import datetime
 
 from flask import Blueprint, Response
 
@@ -68,6 +69,7 @@ def _as_text(name: str) -> str:
 
 
 def _download(saved: SavedGame, content: bytes, suffix: str, mimetype: str) -> Response:
-    file = f"farkle-{saved.started[:10]}-game-{saved.id}.{suffix}"
+    day = datetime.fromisoformat(saved.started).astimezone().date()
+    file = f"farkle-{day}-game-{saved.id}.{suffix}"
     headers = {"Content-Disposition": f'attachment; filename="{file}"'}
     return Response(content, mimetype=mimetype, headers=headers)

@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Any
 
-from flask import Blueprint, redirect, render_template, request
+from flask import Blueprint, g, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 from pydantic import Json, TypeAdapter
 
@@ -12,7 +12,9 @@ from scorekeeper.game.rules import Rules
 from scorekeeper.server import card
 from scorekeeper.server.access import Role, open_to
 from scorekeeper.server.context import checked, table
+from scorekeeper.server.errors import refusal
 from scorekeeper.server.pairing import invitation
+from scorekeeper.store.saved_game import DamagedGame
 
 blueprint = Blueprint("pages", __name__)
 
@@ -28,6 +30,27 @@ def points(value: int) -> str:
 def day(timestamp: str) -> str:
     local = datetime.fromisoformat(timestamp).astimezone()
     return f"{local:%A} {local.day} {local:%B %Y}"
+
+
+@blueprint.app_template_filter()
+def day_and_time(timestamp: str) -> str:
+    return f"{day(timestamp)}, {datetime.fromisoformat(timestamp).astimezone():%H:%M}"
+
+
+@blueprint.app_template_global()
+def loss() -> str | None:
+    return table().store.loss() if g.get("role", Role.STRANGER) >= Role.PLAYER else None
+
+
+@blueprint.post("/api/loss/accept")
+def accept_loss() -> dict[str, None]:
+    table().store.accept_loss()
+    return {}
+
+
+@blueprint.app_errorhandler(DamagedGame)
+def _damaged_game(error: DamagedGame) -> ResponseReturnValue:
+    return refusal(410, str(error))
 
 
 def _followed() -> dict[str, Any] | None:
@@ -55,12 +78,12 @@ def play(game_id: int) -> str:
 @blueprint.get("/games/<int:game_id>/print")
 def printed_card(game_id: int) -> str:
     state, rounds = table().state(game_id), table().scorecard(game_id)["rounds"]
+    race = card.race(rounds, len(state["players"]))
     return render_template(
         "card.html",
         state=state,
-        rounds=rounds,
-        seat_groups=card.seat_groups(state["order"]),
-        race=card.race(rounds, len(state["players"])),
+        sheets=card.sheets(state["order"], rounds, race),
+        race=race,
     )
 
 
@@ -84,9 +107,13 @@ def followed() -> dict[str, int | None]:
 
 
 @blueprint.get("/history")
-def history() -> str:
-    page = table().store.history(request.args.get("before", type=int))
-    return render_template("history.html", records=table().store.records(), **page)
+def history() -> ResponseReturnValue:
+    before = request.args.get("before", type=int)
+    page = table().store.history(before)
+    if before and not page["games"]:
+        return redirect("/history")
+    records = [] if before else table().store.records()
+    return render_template("history.html", records=records, older=bool(before), **page)
 
 
 @blueprint.get("/devices")

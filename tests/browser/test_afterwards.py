@@ -4,7 +4,8 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.playing import LONG_NAME, dialog, tap
+from tests.browser.checks import assert_accessible
+from tests.browser.playing import LONG_NAME, dialog, names, tap
 
 PAPERS = ["A4", "Letter"]
 EVERY_RULE = {
@@ -32,7 +33,9 @@ def test_eight_players_and_25_rounds_fit_one_page_and_more_go_on(new_game, page)
     game = new_game().score(*[0] * 2 * 60)
     page.goto(f"{game.path}/print")
     assert printed_pages(page) == [2, 2]
-    expect(page.locator("thead")).to_have_css("display", "table-header-group")
+    second = page.locator(".paper").nth(1)
+    expect(second.locator("header")).to_contain_text(re.compile("Farkle.*page 2 of 2", re.DOTALL))
+    expect(second.locator("thead")).to_contain_text("Ben")
 
     page.goto("/blank-card")
     assert printed_pages(page) == [1, 1]
@@ -46,6 +49,7 @@ def test_the_card_tells_the_game(new_game, page):
     expect(page.locator(".grid td")).to_have_text(cells)
     expect(page.locator(".race polyline")).to_have_count(2)
     expect(page.locator(".played")).to_contain_text("Three 1s 1,000")
+    assert_accessible(page)
 
 
 def test_past_games_are_exported_resumed_and_deleted(new_game, page, table):
@@ -60,8 +64,21 @@ def test_past_games_are_exported_resumed_and_deleted(new_game, page, table):
             finished.get_by_role("link", name=name).tap()
         assert '"Ben"' in download.value.path().read_text(encoding="utf-8")
     tap(finished, "Delete")
+    expect(dialog(page)).to_contain_text("Ann, Ben played it on")
     tap(dialog(page), "Delete the game")
     expect(page.locator(".past")).to_have_count(1)
     tap(page, "Resume")
     left.shows_totals(500, 0)
     assert table.followed == left.state["id"]
+
+
+def test_records_are_on_a_phones_first_screen(new_game, new_page):
+    for _ in range(3):
+        new_game(names(8)).act("end")
+    phone = new_page(size=(390, 844))
+    phone.goto("/history")
+    expect(phone.locator(".records")).to_be_in_viewport(ratio=1)
+    expect(phone.locator(".past").first).to_be_in_viewport()
+    assert_accessible(phone)
+    tap(phone, "Show all 8 players")
+    expect(phone.locator(".records tbody tr:visible")).to_have_count(8)

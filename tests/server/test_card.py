@@ -34,3 +34,22 @@ def test_twenty_tied_names_stay_apart_and_on_the_chart(total):
     labels = [line.label for line in race.lines]
     assert all(below - above >= card.LABEL_HEIGHT for above, below in pairwise(labels))
     assert 0 < labels[0] < labels[-1] < race.height
+
+
+def test_no_two_players_share_a_line_style():
+    lines = card.race(rounds_of(range(20)), players=20).lines
+    assert len({(line.dashes, line.mark) for line in lines}) == 20
+    assert len({line.dashes for line in lines[:10]}) == 10
+
+
+@pytest.mark.parametrize("players", [2, 9, 20])
+@pytest.mark.parametrize("length", [0, 30, 45, 50, 51, 140])
+def test_sheets_hold_every_round_once_and_the_totals_after_the_last(players, length):
+    rounds = rounds_of(*([number] * players for number in range(length)))
+    sheets = card.sheets(range(players), rounds, card.race(rounds, players))
+    for seats in card.seat_groups(range(players)):
+        grids = [grid for sheet in sheets for grid in sheet if grid.seats == seats]
+        assert [played for grid in grids for played in grid.rounds] == rounds
+        assert [grid.has_totals for grid in grids] == [False] * (len(grids) - 1) + [True]
+    for sheet in sheets:
+        assert sum(card.TABLE_ROWS + len(grid.rounds) for grid in sheet) <= card.SHEET_ROWS
