@@ -24,7 +24,7 @@ def plain_url(host: str) -> str:
 
 def secure_url(host: str) -> str:
     if "https" not in current_app.config["PORTS"]:
-        abort(503, "That needs HTTPS, which did not start. The scorekeeper's window says why.")
+        abort(422, "That needs HTTPS, which did not start. The scorekeeper's window says why.")
     return addresses.url(host, current_app.config["PORTS"]["https"], "https")
 
 

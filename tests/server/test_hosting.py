@@ -26,7 +26,7 @@ def ports(app, data_dir, monkeypatch):
 
     @app.post("/api/echo")
     def echo():
-        request.max_content_length = None
+        request.max_content_length = hosting.MAX_UPLOAD_BYTES
         return request.get_data(), {"Seen": f"{request.scheme} {request.remote_addr}"}
 
     with serving_securely(app, data_dir) as both:
