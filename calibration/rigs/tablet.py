@@ -14,7 +14,7 @@ HOST = local_name()
 TABLET = (1024, 768)
 PATIENCE_MS = 60_000
 
-_FLAGS = [
+FLAGS = [
     f"--host-resolver-rules=MAP {HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
     "--no-proxy-server",
     "--disable-background-networking",
@@ -35,7 +35,7 @@ def find_chromium() -> str | None:
 @contextmanager
 def chromium() -> Iterator[Browser]:
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=find_chromium(), args=_FLAGS)
+        yield playwright.chromium.launch(executable_path=find_chromium(), args=FLAGS)
 
 
 def open_tablet(

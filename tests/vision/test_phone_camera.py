@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from scorekeeper.vision.cameras.phone import SILENT_S, PhoneCamera
-from scorekeeper.vision.cameras.source import CameraError
+from scorekeeper.vision.cameras.source import CameraError, Unreadable
 
 WIDE, TALL = (64, 32), (32, 64)
 
@@ -60,6 +60,11 @@ def test_a_turn_another_phone_or_a_jump_in_time_is_a_cut_and_time_runs_on(phone,
     before, after = phone.shot(7.0), phone.shot(**change)
     assert after.cut
     assert 0 < after.time - before.time < 1
+
+
+def test_a_damaged_frame_is_not_read_and_its_cut_is_kept(phone):
+    assert isinstance(phone.shot(7.0, jpeg()[:-20]), Unreadable)
+    assert phone.shot(7.1).cut
 
 
 def test_silence_is_reported_in_words_that_fit(phone):

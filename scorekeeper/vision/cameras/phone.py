@@ -10,7 +10,8 @@ import cv2
 import numpy as np
 from PIL.JpegImagePlugin import JpegImageFile
 
-from scorekeeper.vision.cameras.source import CameraError, Shot, Shots
+from scorekeeper.vision.cameras.mjpeg import decode
+from scorekeeper.vision.cameras.source import CameraError, Captures, Shot, Unreadable
 
 SILENT_S = 2.5
 """With no picture for this long, the players are told."""
@@ -73,19 +74,19 @@ class PhoneCamera:
             self._view, self._heard_at, self._last_time = (sender, size), now, at
             self._arrived.notify_all()
 
-    def shots(self, stop: Event) -> Shots:
+    def shots(self, stop: Event) -> Captures:
         cut = False
         while not stop.is_set():
             if (sent := self._take()) is None:
                 continue
             cut |= sent.cut
-            frame = cv2.imdecode(np.frombuffer(sent.jpeg, np.uint8), cv2.IMREAD_COLOR)
-            if frame is None:
+            if (frame := decode(sent.jpeg)) is None:
+                yield Unreadable(sent.time)
                 continue
             # On slow Wi-Fi the page sends fewer pixels, and the dice must not seem to move.
             if frame.shape[1::-1] != sent.size:
-                frame = cv2.resize(frame, sent.size)
-            yield Shot(np.asarray(frame, np.uint8), sent.time, cut)
+                frame = np.asarray(cv2.resize(frame, sent.size), np.uint8)
+            yield Shot(frame, sent.time, cut)
             cut = False
 
     def _take(self) -> _Sent | None:
