@@ -87,7 +87,7 @@ class ClumsyParty(Party):
 
 @click.command(help=__doc__)
 @click.option("--games", default=300, show_default=True)
-@click.option("--target", default=3000, show_default=True)
+@click.option("--target", default=10_000, show_default=True)
 def main(games: int, target: int) -> None:
     tally: Counter[str] = Counter()
     wrong = []

@@ -1,5 +1,7 @@
 """Cases 9 to 15 of docs/following-play.md. Dice 0 and 1 are the ones kept."""
 
+import pytest
+
 from scorekeeper.game.actions import FixRoll, Undo
 
 ROLL = 1, 5, 1, 2, 3, 4
@@ -161,8 +163,9 @@ def test_dice_left_lying_that_cannot_be_kept_are_asked_about(scripted):
     assert scripted.question == "1 3 stayed on the table, but cannot be kept."
 
 
-def test_a_corrected_die_is_kept_as_corrected(scripted):
-    scripted.throw(*ROLL, misread={1: 6})
+@pytest.mark.parametrize("misread", [6, 3])
+def test_a_corrected_die_is_kept_as_corrected(scripted, misread):
+    scripted.throw(*ROLL, misread={1: misread})
     scripted.tap(FixRoll(dice=ROLL))
     scripted.throw(*NEXT)
     assert (scripted.turn, scripted.question) == (("Ann", 150, [2, 3, 5, 6]), None)

@@ -1,7 +1,9 @@
 from contextlib import ExitStack
 
 from scorekeeper.server import events
+from scorekeeper.table.camera_state import CameraState, Health
 from scorekeeper.table.screens import MAX_SCREENS
+from scorekeeper.vision.throws import Activity
 from tests.server.asking import score, start, states
 
 
@@ -10,7 +12,7 @@ def test_a_stream_gets_the_state_on_connecting_and_at_each_change(client, table)
     with client.get(f"{game}/events") as stream:
         assert states(next(stream.response)) == [client.get(game).json]
         scored = score(client, game, 500)
-        table.set_camera_status("moving")
+        table.set_camera(CameraState(Health.OK, activity=Activity.MOVING))
         first, second = states(next(stream.response))
     assert first == scored
     assert (second["camera"]["status"], second["revision"]) == ("moving", 1)

@@ -4,6 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from scorekeeper.server import create_app
+from scorekeeper.table.table import Table
 from scorekeeper.table.view import ROUNDS_SENT
 from tests.server.asking import act, score, start
 
@@ -177,3 +179,47 @@ def test_the_odds_come_with_the_coach(client):
     assert coach["farkle_chance"] == pytest.approx(600 / 7776)
     act(client, game, "end")
     assert client.get(f"{game}/odds").status_code == 422
+
+
+def test_a_rematch_is_the_same_game_for_as_long_as_it_is_unfinished(client):
+    game = start(client)
+    assert act(client, game, "end").json["rematch"] is None
+    again = f"/api/games/{client.post(f'{game}/rematch', json={}).json['id']}"
+    score(client, again, 500)
+    assert client.get(game).json["rematch"] == 2
+    assert client.post(f"{game}/rematch", json={}).json["id"] == 2
+    start(client, ["Cy", "Di"])
+    state = client.post(f"{game}/rematch", json={}).json
+    assert (state["id"], state["followed"]) == (2, 3)
+    act(client, again, "end")
+    assert client.post(f"{game}/rematch", json={}).json["id"] == 4
+
+
+def test_the_next_game_seats_a_joiner_where_they_sat_and_nobody_who_left(client):
+    game = start(client, ["Ann", "Ben", "Cy"])
+    act(client, game, "join", name="Di", after=0)
+    act(client, game, "seat", player=1, status="left")
+    assert client.get("/api/players").json["last_game"] == ["Ann", "Di", "Cy"]
+    players = client.post(f"{game}/rematch", json={}).json["players"]
+    assert [player["name"] for player in players] == ["Ann", "Di", "Cy"]
+
+
+@pytest.mark.parametrize(
+    ("kind", "fields"),
+    [("pass", {}), ("undo", {}), ("seat", {"player": 1, "status": "sitting_out"}), ("end", {})],
+)
+def test_an_action_meant_for_one_turn_counts_in_no_other(client, kind, fields):
+    game = start(client, ["Ann", "Ben", "Cy"])
+    key = score(client, game, 500)["turn_key"]
+    act(client, game, kind, **fields)
+    assert act(client, game, "total", points=750, turn_key=key).status_code == 409
+
+
+def test_a_tap_sent_again_counts_once_even_after_a_restart(client, table):
+    game = start(client)
+    tap = {"points": 750, "turn_key": client.get(game).json["turn_key"], "tap": "a1"}
+    act(client, game, "rename", player=1, name="Bo")
+    for asked in client, client, create_app(Table(table.store)).test_client():
+        players = act(asked, game, "total", **tap).json["players"]
+        assert [player["total"] for player in players] == [750, 0]
+    assert act(client, game, "pass", tap="x" * 65).status_code == 400

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import combinations
 
 from scorekeeper.game.actions import Roll
 from scorekeeper.game.game import Game
@@ -87,8 +88,10 @@ def left_lying(position: Position, counted: Counted | None, throw: Throw) -> Sor
     """The open roll's dice that are still in view, as they were rolled: a knock changes nothing."""
     roll = position.turn.roll
     rolled = counted.faces_in(roll) if counted else {}
-    if followed := sorted(rolled[die.id] for die in throw.stayed if die.id in rolled):
-        return tuple(followed)
+    if counted and (ids := _ids(throw.stayed) & rolled.keys()):
+        ways = [tuple(sorted(faces[id_] for id_ in ids)) for faces in _swaps(counted.throw, rolled)]
+        keeps = {keep.dice for keep in position.keeps}
+        return next((way for way in ways if way in keeps), ways[0])
     # The roll was typed, or the camera has started afresh since, so only faces can tell.
     earlier = {die.id for die in counted.throw.stayed} if counted and rolled else set()
     throw = replace(throw, stayed=tuple(die for die in throw.stayed if die.id not in earlier))
@@ -126,6 +129,14 @@ def mends_question(game: Game, question: Question, throw: Throw) -> Throw | None
     is_keep = scorer(game.rules).keep(rest, len(question.dice)) is not None
     missing = UNSEEN_DIE in question.throw.dice
     return None if is_keep or missing or any(die.sure for die in gone) else mended
+
+
+def _swaps(throw: Throw, faces: dict[int, int]) -> Iterator[dict[int, int]]:
+    """`faces`, then its other readings: of two dice read alike, either may be the corrected one."""
+    yield faces
+    for one, other in combinations(throw.dice, 2):
+        if one.value == other.value and faces[one.id] != faces[other.id]:
+            yield faces | {one.id: faces[other.id], other.id: faces[one.id]}
 
 
 def _ids(dice: tuple[FollowedDie, ...]) -> set[int]:

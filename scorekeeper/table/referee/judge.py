@@ -200,7 +200,7 @@ class Judge:
             return judge, now
         fixes = [offer for offer in judge.offers if offer.kind is not stands.kind]
         judge = replace(judge, notice=Remark(Phrase.ROLL_IS_NOW, dice=values_of(throw)))
-        return judge.offering((*fixes, *reversals)), now
+        return judge.offering((*reversals, *fixes)), now
 
     def _announcing(self, verdict: Verdict, throw: Throw, replacing: int) -> "Judge":
         choices = tuple(replace(c, replacing=c.replacing + replacing) for c in verdict.choices)
