@@ -1,31 +1,41 @@
 """The one command that trains both networks."""
 
+import pickle
 import warnings
+from collections.abc import Sequence
+from concurrent.futures import ProcessPoolExecutor
+from itertools import chain, islice, repeat
 from pathlib import Path
+from typing import Any
 
 import click
 import numpy as np
 import torch
+from numpy.random import Generator
 
-from models.training.examples import Example, add_false_finds, load_photos, render
+from models.training.deck import Deck
+from models.training.examples import Example, load_photos, render
 from models.training.export import export
 from models.training.fitting import Network, fit
 from models.training.labels import HELD_OUT, read_labels
 from models.training.networks import ClassifierNetwork, LocatorNetwork
-from models.training.samples import Sampler, batches, classifier_samples, locator_samples
+from models.training.patches import crop_sample, cut_patches
+from models.training.windows import window_sample
 from scorekeeper.vision.photos import PhotoError
 from scorekeeper.vision.reader.locator import Locator
 
 _FOLDER = click.Path(file_okay=False, path_type=Path)
 _COUNT = click.IntRange(min=1)
+_HELD_OUT_SHARE = 0.02
+"""Fresh renders to choose checkpoints on, as a share of those trained on."""
 
 
 @click.command(context_settings={"show_default": True})
 @click.argument("folders", nargs=-1, type=_FOLDER)
 @click.option("--seed", default=1, type=click.IntRange(min=0))
-@click.option("--scenes", default=50_000, type=_COUNT, help="How many to render.")
-@click.option("--locator-steps", default=25_000, type=_COUNT)
-@click.option("--classifier-steps", default=15_000, type=_COUNT)
+@click.option("--scenes", default=44_000, type=_COUNT, help="How many to render.")
+@click.option("--locator-steps", default=10_000, type=_COUNT)
+@click.option("--classifier-steps", default=26_000, type=_COUNT)
 @click.option("--hold-out", multiple=True, default=HELD_OUT, help="A subfolder not to train on.")
 @click.option("--checkpoints", default="build/training", type=_FOLDER)
 @click.option("--out", default="models", type=_FOLDER, help="Where the ONNX files go.")
@@ -43,31 +53,51 @@ def train(
 
     A run that was cut short goes on from its checkpoints when given the same options again.
     """
+    torch.set_num_threads(1)
     torch.set_flush_denormal(True)
-    torch.manual_seed(seed)
     warnings.filterwarnings("ignore", category=DeprecationWarning)
     labels = [label for folder in folders for label in read_labels(folder)]
     try:
         photos = load_photos([label for label in labels if label.source not in hold_out])
+        unseen = load_photos([label for label in labels if label.source in hold_out])
     except PhotoError as error:
         raise click.ClickException(str(error)) from error
     click.echo(f"Training on {scenes} renders and {len(photos)} photos that have boxes.")
-    run = checkpoints / f"{seed}-{scenes}-{len(photos)}-{locator_steps}-{classifier_steps}"
+    run = checkpoints / f"{seed}-{scenes}-{len(photos)}"
     for folder in (run, out):
         folder.mkdir(parents=True, exist_ok=True)
-    scene_rng, decoy_rng, *batch_rngs = np.random.default_rng(seed).spawn(4)
-    renders: list[Example] = render(scene_rng, scenes, photos)
+    rngs = iter(np.random.default_rng(seed).spawn(6))
+    seen = _renders(next(rngs), scenes, photos, run / "renders.pickle") + photos
+    unseen += render(next(rngs), int(scenes * _HELD_OUT_SHARE) + 10, unseen)
 
-    def make(name: str, network: Network, sampler: Sampler, batch: int, steps: int) -> Path:
-        stream = batches(batch_rngs.pop(), sampler, renders, photos, batch)
-        fit(network, stream, steps, 3e-3, run / f"{name}.pt")
-        export(network, stream, out / f"{name}.onnx")
-        return out / f"{name}.onnx"
+    def make(path: Path, kind: type[Network], steps: int, decks: Sequence[Deck[Any]]) -> None:
+        torch.manual_seed(seed)
+        network, (training, held_out) = kind(), decks
+        trial = list(islice(held_out.batches(kind.BATCH), min(steps, 150)))
+        fit(network, training, trial, steps, run / f"{path.stem}-{steps}.pt")
+        export(network, training.batches(kind.BATCH), path)
 
-    locator = make("locator", LocatorNetwork(), locator_samples, 16, locator_steps)
-    add_false_finds(decoy_rng, renders + photos, Locator(locator))
-    make("classifier", ClassifierNetwork(), classifier_samples, 64, classifier_steps)
+    windows = [Deck(next(rngs), examples, window_sample) for examples in (seen, unseen)]
+    make(out / "locator.onnx", LocatorNetwork, locator_steps, windows)
+    locator = Locator(out / "locator.onnx")
+    crops = [
+        Deck(rng, cut_patches(rng, examples, locator), crop_sample)
+        for rng, examples in zip(rngs, (seen, unseen), strict=True)
+    ]
+    make(out / "classifier.onnx", ClassifierNetwork, classifier_steps, crops)
     click.echo(f"Wrote the models to {out}. Next: python -m calibration.thresholds")
+
+
+def _renders(rng: Generator, count: int, photos: Sequence[Example], kept: Path) -> list[Example]:
+    if not kept.exists():
+        halves = count // 2, count - count // 2
+        with ProcessPoolExecutor(len(halves)) as pool:
+            parts = pool.map(render, rng.spawn(len(halves)), halves, repeat(photos))
+        draft = kept.with_suffix(".part")
+        draft.write_bytes(pickle.dumps(list(chain(*parts))))
+        draft.replace(kept)
+    renders: list[Example] = pickle.loads(kept.read_bytes())
+    return renders
 
 
 if __name__ == "__main__":

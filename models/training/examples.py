@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from enum import IntEnum
 from typing import Any
 
 import cv2
@@ -12,14 +13,22 @@ from tqdm import tqdm
 
 from models.training.labels import Label
 from scorekeeper.simulation.paint import log_uniform
-from scorekeeper.simulation.scene import Scene, random_scene
+from scorekeeper.simulation.scene import LOGO, Scene, random_scene
 from scorekeeper.vision.photos import open_photo
 from scorekeeper.vision.reader.crops import crop, resized
-from scorekeeper.vision.reader.locator import Locator
 from scorekeeper.vision.reading import Frame, Spot
 
 Array = NDArray[Any]
 SCENE_PIXELS = 256
+
+
+class Origin(IntEnum):
+    RENDER = 0
+    DICE_PHOTO = 1
+    EMPTY_PHOTO = 2
+
+
+_SHARES = {Origin.RENDER: 0.76, Origin.DICE_PHOTO: 0.11, Origin.EMPTY_PHOTO: 0.13}
 
 
 @dataclass
@@ -32,18 +41,25 @@ class Example:
     """A render's top faces and their pips, as a PNG file."""
     decoys: list[Spot] = field(default_factory=list)
     """Places that might be taken for a die."""
+    any_way_up: bool = False
 
     @property
-    def rendered(self) -> bool:
-        return self.tops is not None
+    def origin(self) -> Origin:
+        if self.tops is not None:
+            return Origin.RENDER
+        return Origin.DICE_PHOTO if len(self.dice) else Origin.EMPTY_PHOTO
+
+    @property
+    def share(self) -> float:
+        return _SHARES[self.origin]
 
     def picture(self) -> Frame:
-        return decoded(self.stored) if self.rendered else self.stored
+        return decoded(self.stored) if self.origin is Origin.RENDER else self.stored
 
     def is_decoy(self, spot: Spot) -> bool:
         """Whether a crop here is clearly not of one whole die."""
         x, y, size, _ = self.dice.T
-        near = np.hypot(x - spot.x, y - spot.y) < 0.4 * np.maximum(size, spot.size * 0.7)
+        near = np.hypot(x - spot.x, y - spot.y) < 0.36 * size
         return not np.any(near & (spot.size > 0.5 * size) & (spot.size < 2.1 * size))
 
 
@@ -56,17 +72,22 @@ def load_photos(labels: Sequence[Label]) -> list[Example]:
     photos = []
     for label in labels:
         if label.boxes is not None:
-            rows = [(b.x, b.y, max(b.width, b.height), b.value) for b in label.boxes]
+            rows = [
+                (b.x, b.y, max(b.width, b.height), LOGO if b.value == label.logo else b.value)
+                for b in label.boxes
+            ]
             dice = np.array(rows, np.float32).reshape(-1, 4)
-            photos.append(Example(open_photo(label.file, label.file.name), dice))
+            photos.append(
+                Example(open_photo(label.file, label.file.name), dice, any_way_up=not rows)
+            )
     return photos
 
 
 def render(rng: Generator, count: int, photos: Sequence[Example] = ()) -> list[Example]:
     examples = []
-    for _ in tqdm(range(count), "Rendering", mininterval=2):
+    for _ in tqdm(range(count), "Rendering", mininterval=5):
         edge = log_uniform(rng, 15, 60) if rng.random() < 0.94 else rng.uniform(56, 120)
-        surface = _empty_patch(rng, photos) if photos and rng.random() < 0.2 else None
+        surface = _empty_patch(rng, photos) if photos and rng.random() < 0.33 else None
         scene = random_scene(rng, SCENE_PIXELS, edge, surface)
         quality = [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(45, 98))]
         for die in scene.dice:
@@ -77,25 +98,10 @@ def render(rng: Generator, count: int, photos: Sequence[Example] = ()) -> list[E
                 scene.dice,
                 cv2.imencode(".png", scene.tops * np.array([1, 1, 0], np.uint8))[1],
                 [Spot(x, y, edge * 1.3, 0) for x, y in scene.distractions],
+                scene.any_way_up,
             )
         )
     return examples
-
-
-def add_false_finds(rng: Generator, examples: Sequence[Example], locator: Locator) -> None:
-    """The locator's own mistakes are what the classifier most needs to turn down."""
-    for example in tqdm(examples, "Collecting false finds", mininterval=2):
-        zooms = (
-            [rng.uniform(0.25, 0.4), rng.uniform(0.45, 0.7)]
-            if example.rendered
-            else [0.15, 0.3, 0.6]
-        )
-        for zoom in zooms:
-            for spot in locator.find(example.picture(), zoom):
-                # In a photo with dice, a strong find is more often a missing label than a mistake.
-                trusted = example.rendered or not len(example.dice) or spot.score < 0.4
-                if trusted and example.is_decoy(spot):
-                    example.decoys.append(spot)
 
 
 def _legible(scene: Scene, middle: Spot) -> bool:
@@ -112,11 +118,12 @@ def _empty_patch(rng: Generator, photos: Sequence[Example]) -> Array | None:
     for _ in range(10):
         photo = photos[int(rng.integers(len(photos)))]
         height, width = photo.stored.shape[:2]
-        side = int(min(height, width) * rng.uniform(0.2, 0.6))
+        side = int(min(height, width) * rng.uniform(0.2, 0.6 if len(photo.dice) else 0.95))
         left, top = rng.integers(width - side), rng.integers(height - side)
         x, y, size, _ = photo.dice.T
         apart = np.maximum(np.abs(x - left - side / 2), np.abs(y - top - side / 2))
         patch = photo.stored[top : top + side, left : left + side]
-        if np.all(apart > (side + size) / 2) and patch.std((0, 1)).max() > 14:
-            return resized(patch, SCENE_PIXELS, SCENE_PIXELS).astype(np.float32) / 255
+        if np.all(apart > (side + size) / 2) and cv2.meanStdDev(patch)[1].max() > 14:
+            table = resized(patch, SCENE_PIXELS, SCENE_PIXELS).astype(np.float32) / 255
+            return np.ascontiguousarray(np.rot90(table, rng.integers(4)))
     return None

@@ -9,10 +9,10 @@ import onnx
 import torch
 from onnxruntime import quantization
 
+from models.training.deck import Batch
 from models.training.examples import Array
 from models.training.fitting import Network
 from models.training.networks import LocatorNetwork
-from models.training.samples import Sample
 from scorekeeper.vision.reader.crops import CROP_PIXELS
 
 _RANGE_BATCHES = 12
@@ -21,18 +21,18 @@ _RANGE_BATCHES = 12
 class _Inputs:
     """The batches that the quantiser measures each layer's range on."""
 
-    def __init__(self, name: str, batches: Iterator[Sample]) -> None:
-        self._feeds = ({name: batch[0]} for batch in islice(batches, _RANGE_BATCHES))
+    def __init__(self, name: str, batches: Iterator[Batch]) -> None:
+        self._feeds = ({name: batch.parts[0]} for batch in islice(batches, _RANGE_BATCHES))
 
     def get_next(self) -> dict[str, Array] | None:
         return next(self._feeds, None)
 
 
-def export(network: Network, batches: Iterator[Sample], path: Path) -> None:
+def export(network: Network, batches: Iterator[Batch], path: Path) -> None:
     if isinstance(network, LocatorNetwork):
         name, outputs, free = "picture", ["maps"], {0: "count", 1: "height", 2: "width"}
     else:
-        name, outputs, free = "crops", ["logits", "box", "tops"], {0: "count"}
+        name, outputs, free = "crops", ["logits", "box"], {0: "count"}
     with TemporaryDirectory() as folder:
         exact = Path(folder) / "exact.onnx"
         torch.onnx.export(

@@ -1,48 +1,80 @@
-"""The training loop and its checkpoints."""
+"""The training loop, its checkpoints, and the choice among them."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Sequence
+from copy import deepcopy
 from pathlib import Path
+from statistics import fmean
+from typing import Any
 
 import torch
+from torch import Tensor
 from tqdm import tqdm
 
+from models.training.deck import Batch, Deck
 from models.training.networks import ClassifierNetwork, LocatorNetwork
-from models.training.samples import Sample
+from models.training.optimiser import Muon
 
 Network = LocatorNetwork | ClassifierNetwork
-_WARM_UP_STEPS = 150
+_RATE, _DECAY = 4e-3, 0.05
+_WARM_UP_STEPS = 100
 _CHECKPOINT_STEPS = 500
+_SETTLED = 0.8
+"""Checkpoints from this share of the way on are tried on the held-out pictures."""
 
 
 def fit(
-    network: Network, batches: Iterator[Sample], steps: int, rate: float, checkpoint: Path
+    network: Network, deck: Deck[Any], held_out: Sequence[Batch], steps: int, checkpoint: Path
 ) -> None:
-    """Trains for `steps` batches, going on from `checkpoint` if a run was cut short."""
-    network.to(memory_format=torch.channels_last).train()
-    weights = [weight for weight in network.parameters() if weight.ndim > 1]
-    others = [weight for weight in network.parameters() if weight.ndim == 1]
-    groups = [{"params": weights, "weight_decay": 0.05}, {"params": others, "weight_decay": 0}]
-    optimiser = torch.optim.AdamW(groups, rate, betas=(0.9, 0.98), fused=True)
-    done = 0
+    """Leaves the network as it was at its best. Goes on from `checkpoint` if that exists."""
+    network.to(memory_format=torch.channels_last)
+    optimisers = _optimisers(network)
+    parts, done, least, best = [network, *optimisers], 0, math.inf, network.state_dict()
     if checkpoint.exists():
-        saved = torch.load(checkpoint)
-        network.load_state_dict(saved["network"])
-        optimiser.load_state_dict(saved["optimiser"])
-        done = saved["step"]
-    progress = tqdm(range(done, steps), checkpoint.stem, steps, initial=done, mininterval=5)
+        states, done, least, best = torch.load(checkpoint)
+        for part, state in zip(parts, states, strict=True):
+            part.load_state_dict(state)
+    progress = tqdm(range(done + 1, steps + 1), checkpoint.stem, steps, initial=done, mininterval=5)
     recent = math.nan
-    for step in progress:
-        for group in optimiser.param_groups:
-            group["lr"] = rate * min((step + 1) / _WARM_UP_STEPS, 1, (1 - step / steps) / 0.7)
-        loss = network.loss(*(torch.from_numpy(part) for part in next(batches)))
-        optimiser.zero_grad()
+    for step, batch in zip(progress, deck.batches(network.BATCH), strict=False):
+        loss, mistakes = _loss(network.train(), batch)
+        deck.mark(batch, mistakes.detach().numpy())
+        network.zero_grad()
         loss.backward()
         torch.nn.utils.clip_grad_norm_(network.parameters(), 5)
-        optimiser.step()
+        rate = _RATE * min(step / _WARM_UP_STEPS, 1, (1 - (step - 1) / steps) / 0.8)
+        for optimiser in optimisers:
+            optimiser.param_groups[0]["lr"] = rate
+            optimiser.step()
         recent = loss.item() if math.isnan(recent) else 0.99 * recent + 0.01 * loss.item()
         progress.set_postfix(loss=f"{recent:.3f}", refresh=False)
-        if (step + 1) % _CHECKPOINT_STEPS == 0 or step + 1 == steps:
-            state = {"network": network.state_dict(), "optimiser": optimiser.state_dict()}
-            torch.save({**state, "step": step + 1}, checkpoint.with_suffix(".part"))
-            checkpoint.with_suffix(".part").replace(checkpoint)
+        if step % _CHECKPOINT_STEPS and step < steps:
+            continue
+        if step >= _SETTLED * steps and (tried := _held_out_loss(network, held_out)) < least:
+            least, best = tried, deepcopy(network.state_dict())
+            progress.write(f"Best so far on held-out pictures: step {step}, {tried:.4f}")
+        draft = checkpoint.with_suffix(".part")
+        torch.save(([part.state_dict() for part in parts], step, least, best), draft)
+        draft.replace(checkpoint)
+    network.load_state_dict(best)
+
+
+def _optimisers(network: Network) -> list[torch.optim.Optimizer]:
+    def inner(weight: Tensor) -> bool:
+        return bool(weight.ndim > 1 and min(weight.shape[:2]) >= 16)
+
+    weights = list(network.parameters())
+    others = [weight for weight in weights if not inner(weight)]
+    return [
+        Muon(filter(inner, weights), _RATE, _DECAY),
+        torch.optim.AdamW(others, _RATE, betas=(0.9, 0.98), weight_decay=0.01, fused=True),
+    ]
+
+
+def _loss(network: Network, batch: Batch) -> tuple[Tensor, Tensor]:
+    return network.loss(*map(torch.from_numpy, batch.parts))
+
+
+def _held_out_loss(network: Network, batches: Sequence[Batch]) -> float:
+    with torch.no_grad():
+        return fmean(_loss(network.eval(), batch)[1].mean().item() for batch in batches)

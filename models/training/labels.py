@@ -6,7 +6,7 @@ from typing import Annotated
 import click
 from pydantic import BaseModel, Field, ValidationError
 
-HELD_OUT = ("damiantab", "rune-cup")
+HELD_OUT = ("damiantab", "rune-cup", "grocery")
 """Sources kept out of training, to choose checkpoints and fit thresholds on."""
 
 Face = Annotated[int, Field(ge=1, le=6)]
@@ -24,6 +24,8 @@ class Label(BaseModel):
     file: Path
     values: list[Face]
     boxes: list[Box] | None = None
+    logo: Face | None = None
+    """The face that has a picture in place of pips."""
 
     @property
     def source(self) -> str:

@@ -1,9 +1,13 @@
-"""The two networks and their losses. Both take BGR bytes, so the reader prepares nothing."""
+"""The two networks and their losses. Both take BGR bytes, so the reader prepares nothing.
+
+A loss comes with how far off each picture of the batch was.
+"""
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from models.training.patches import CLASSES
 from scorekeeper.vision.reader.crops import CROP_PIXELS
 
 
@@ -13,14 +17,25 @@ def _conv(inputs: int, outputs: int, stride: int = 1, size: int = 3, spread: int
     return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
 
 
+class _Residual(nn.Module):
+    def __init__(self, channels: int, spread: int = 1) -> None:
+        super().__init__()
+        self.layer = _conv(channels, channels, spread=spread)
+
+    def forward(self, features: Tensor) -> Tensor:
+        richer: Tensor = features + self.layer(features)
+        return richer
+
+
 class LocatorNetwork(nn.Module):
     """For each cell of 4x4 pixels: the logit that a die's centre is there, its offset and size."""
+
+    BATCH = 16
 
     def __init__(self) -> None:
         super().__init__()
         self.fine = nn.Sequential(_conv(3, 16, 2, 4), _conv(16, 32, 2), _conv(32, 32))
-        self.coarse = _conv(32, 48, 2)
-        self.context = nn.ModuleList([_conv(48, 48), _conv(48, 48, spread=2)])
+        self.coarse = nn.Sequential(_conv(32, 48, 2), _Residual(48), _Residual(48, spread=2))
         self.lift = _conv(48, 32, size=1)
         maps = nn.Conv2d(24, 4, 1)
         self.head = nn.Sequential(_conv(32, 24), maps)
@@ -32,14 +47,12 @@ class LocatorNetwork(nn.Module):
         # The root evens out contrast between dark and bright parts of a table.
         fine = self.fine(pixels.sqrt() * 0.25 - 2.5)
         coarse = self.coarse(fine)
-        for layer in self.context:
-            coarse = coarse + layer(coarse)
         maps: Tensor = self.head(fine + functional.interpolate(self.lift(coarse), scale_factor=2))
         return maps
 
     def loss(
         self, picture: Tensor, heat: Tensor, counted: Tensor, boxes: Tensor, weight: Tensor
-    ) -> Tensor:
+    ) -> tuple[Tensor, Tensor]:
         maps = self(picture)
         logits = maps[:, 0]
         chance, centres = logits.sigmoid(), (heat == 1).float()
@@ -47,46 +60,57 @@ class LocatorNetwork(nn.Module):
         invented = -functional.logsigmoid(-logits) * chance**2 * (1 - heat) ** 4 * counted
         error = (maps[:, 1:] - boxes).abs()
         misplaced = (error[:, 0] * 0.5 + error[:, 1] * 0.5 + error[:, 2] * 3) * weight
-        total: Tensor = (missed + invented + misplaced).sum() / centres.sum().clamp(min=1)
-        return total
+        total = (missed + invented + misplaced).sum() / centres.sum().clamp(min=1)
+        return total, (missed + invented).sum((1, 2))
 
 
 class ClassifierNetwork(nn.Module):
-    """For a crop: logits of no die and of 1 to 6, a better box, and a map of the top face."""
+    """For a crop: logits of no die, 1 to 6, a logo and a numeral, and a better box."""
+
+    BATCH = 64
 
     def __init__(self) -> None:
         super().__init__()
-        self.fine = nn.Sequential(_conv(3, 24, 2, 4), _conv(24, 32), _conv(32, 64, 2))
-        self.middle = nn.ModuleList([_conv(64, 64), _conv(64, 64, spread=2)])
-        self.coarse = nn.Sequential(_conv(64, 96, 2), _conv(96, 96))
-        self.tops = nn.Conv2d(64, 2, 1)
+        self.fine = nn.Sequential(
+            _conv(3, 24, 2, 4), _conv(24, 48, 2), _Residual(48), _Residual(48)
+        )
+        self.coarse = nn.Sequential(_conv(48, 96, 2), _Residual(96))
+        self.fine_tops = nn.Conv2d(48, 2, 1)
+        self.coarse_tops = nn.Sequential(nn.Conv2d(96, 8, 1), nn.PixelShuffle(2))
         cells = (CROP_PIXELS // 16) ** 2
-        self.verdict = nn.Sequential(
+        self.answer = nn.Sequential(
             _conv(96, 128, 2),
             nn.Flatten(),
             nn.Linear(128 * cells, 128),
             nn.ReLU(),
-            nn.Linear(128, 10),
+            nn.Linear(128, CLASSES + 3),
         )
 
-    def forward(self, crops: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        pixels = crops.permute(0, 3, 1, 2).float()
-        pixels = pixels - pixels.mean((1, 2, 3), keepdim=True)
-        features = self.fine(pixels / (pixels.abs().mean((1, 2, 3), keepdim=True) + 3))
-        for layer in self.middle:
-            features = features + layer(features)
-        verdict = self.verdict(self.coarse(features))
-        return verdict[:, :7], verdict[:, 7:], self.tops(features)
+    def forward(self, crops: Tensor) -> tuple[Tensor, Tensor]:
+        return self._answer(self.coarse(self._fine(crops)))
 
     def loss(
-        self, crops: Tensor, value: Tensor, box: Tensor, tops: Tensor, rendered: Tensor
-    ) -> Tensor:
-        logits, better_box, top_logits = self(crops)
-        exact = (rendered & (value > 0)).float()
+        self, crops: Tensor, shares: Tensor, box: Tensor, tops: Tensor, exact: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        fine = self._fine(crops)
+        coarse = self.coarse(fine)
+        logits, better_box = self._answer(coarse)
+        mistakes = functional.kl_div(logits.log_softmax(1), shares, reduction="none").sum(1)
         misplaced = (better_box - box).abs().sum(1)
         # Learning where the top face and its pips are teaches counting far sooner than classes do.
         unmapped = functional.binary_cross_entropy_with_logits(
-            top_logits, tops.permute(0, 3, 1, 2) / 255, reduction="none"
+            self.fine_tops(fine) + self.coarse_tops(coarse),
+            tops.permute(0, 3, 1, 2) / 255,
+            reduction="none",
         ).mean((2, 3)) @ torch.tensor([3.0, 10.0])
-        extras: Tensor = ((misplaced + unmapped) * exact).mean()
-        return functional.cross_entropy(logits, value, label_smoothing=0.01) + extras
+        return (mistakes + (misplaced + unmapped) * exact).mean(), mistakes
+
+    def _fine(self, crops: Tensor) -> Tensor:
+        pixels = crops.permute(0, 3, 1, 2).float()
+        pixels = pixels - pixels.mean((1, 2, 3), keepdim=True)
+        features: Tensor = self.fine(pixels / (pixels.abs().mean((1, 2, 3), keepdim=True) + 3))
+        return features
+
+    def _answer(self, coarse: Tensor) -> tuple[Tensor, Tensor]:
+        answer = self.answer(coarse)
+        return answer[:, :CLASSES], answer[:, CLASSES:]

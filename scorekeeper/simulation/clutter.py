@@ -152,7 +152,12 @@ def _coins(sketch: _Sketch, rng: Generator) -> None:
     for _ in range(rng.integers(1, 4)):
         centre, radius, colour = rng.normal(0, 1, 2), rng.uniform(0.35, 0.9), sketch.metal()
         sketch.disc(centre, radius, colour)
+        if rng.random() < 0.3:
+            sketch.disc(centre, radius * 0.7, sketch.metal())
         sketch.disc(centre, radius * rng.uniform(0.6, 0.95), dimmed(colour, 0.75), 0.05)
+        for relief in rng.uniform(-0.55, 0.55, (rng.integers(0, 10), 2, 2)) * radius:
+            shade = dimmed(colour, rng.uniform(0.5, 1.4))
+            sketch.stroke(list(centre + relief), rng.uniform(0.03, 0.15), shade)
         sketch.write(centre + np.array([-0.5, 0.3]) * radius, 2, radius * 0.6, dimmed(colour, 0.6))
 
 
@@ -236,7 +241,63 @@ def _trinket(sketch: _Sketch, rng: Generator) -> None:
             sketch.stroke([start - way, start + way], rng.uniform(0.03, 0.16), sketch.glint())
 
 
+def _playing_card(sketch: _Sketch, rng: Generator) -> None:
+    width = log_uniform(rng, 0.9, 4)
+    ink = (0.1, 0.1, float(rng.choice([0.1, 0.8])))
+    sketch.slab((0, 0), width, width * 1.42, dimmed((0.95, 0.97, 1), rng.uniform(0.75, 1)))
+    rows, lobed = np.linspace(-0.42, 0.42, rng.integers(2, 5)), rng.random() < 0.6
+    for x in (-0.2, 0.2) if rng.random() < 0.75 else (0,):
+        for y in rows:
+            centre, reach = np.array([x, y]) * width, width * 0.11
+            sketch.shape(
+                [centre + heading(k * np.pi / 2) * (0.75, 1) * reach for k in range(4)], ink
+            )
+            for side in (-0.4, 0.4) * lobed:
+                sketch.disc(centre + np.array([side, -0.3]) * reach, reach / 2, ink)
+    for x, y in ((-0.47, -0.52), (0.36, 0.66)):
+        sketch.write((x * width, y * width), 1, width * 0.13, ink)
+
+
+def _connector(sketch: _Sketch, rng: Generator, at: Point = (0, 0)) -> None:
+    """A metal shell with square holes, on a stick or a lead."""
+    x, y = at
+    colour, width, height = sketch.metal(), rng.uniform(0.8, 1.3), rng.uniform(0.7, 1.1)
+    sketch.slab((x - 1.7, y), 2.6, height * rng.uniform(1, 1.6), sketch.neutral())
+    sketch.shape([(x + a * width / 2, y + b * height / 2) for a, b in _SQUARE], colour)
+    hole, along = rng.uniform(0.06, 0.12, 2), rng.uniform(-0.2, 0.2)
+    for side in (-0.22, 0.22):
+        centre = np.array([x + along, y + side * height])
+        sketch.shape([centre + hole * way for way in _SQUARE], dimmed(colour, rng.uniform(0, 0.4)))
+
+
+def _circuit(sketch: _Sketch, rng: Generator) -> None:
+    sketch.slab((0, 0), 7, 5, random_colour(rng, (0.25, 0.7), (0.4, 1), (0.1, 0.7)))
+    for centre in rng.uniform(-1, 1, (rng.integers(6, 30), 2)) * (3, 2.2):
+        size, colour = log_uniform(rng, 0.15, 1.2), sketch.glint()
+        sketch.shape([centre + size / 2 * np.array(way) for way in _SQUARE], colour)
+        for pin in np.arange(-size / 2, size / 2, 0.2):
+            sketch.disc(centre + np.array([pin, size * 0.6]), 0.05, sketch.glint())
+    _connector(sketch, rng, (3.2, rng.uniform(-2, 2)))
+
+
+def _holed_discs(sketch: _Sketch, rng: Generator) -> None:
+    """Buttons, washers, wall sockets and eyes: spots on something round, not square."""
+    for _ in range(rng.integers(1, 4)):
+        centre, radius, colour = rng.normal(0, 1.3, 2), rng.uniform(0.45, 0.8), sketch.neutral()
+        holes, ink = int(rng.choice([1, 2, 2, 4])), sketch.against(colour)
+        if rng.random() < 0.3:
+            sketch.slab(centre, radius * 4, radius * 4, dimmed(colour, rng.uniform(0.8, 1.1)))
+        sketch.disc(centre, radius, colour)
+        sketch.disc(centre, radius * rng.uniform(0.7, 1), dimmed(colour, 0.7), 0.04)
+        apart = 0 if holes == 1 else radius * rng.uniform(0.22, 0.42)
+        size = radius * (rng.uniform(0.15, 0.6) if holes == 1 else rng.uniform(0.08, 0.15))
+        for angle in np.arange(holes) * 2 * np.pi / holes:
+            sketch.disc(centre + heading(angle) * apart, size, ink)
+
+
+_SQUARE = (-1, -1), (1, -1), (1, 1), (-1, 1)
 _THINGS = [
     _keyboard, _keyboard, _keyboard, _paper, _paper, _pen, _pen, _coins, _round_thing,
     _keys, _cable, _tray_wall, _tray_wall, _gadget, _scraps, _trinket, _trinket,
+    _coins, _playing_card, _playing_card, _connector, _connector, _circuit, _holed_discs,
 ]  # fmt: skip

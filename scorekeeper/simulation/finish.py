@@ -1,8 +1,8 @@
 """What a die is made of: its colours, and the pips on its six faces."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 from numpy.random import Generator
 
@@ -85,21 +85,13 @@ def random_pips(rng: Generator, asian: bool = False) -> Pips:
     return _drill(faces)
 
 
-def random_lettering(rng: Generator) -> Pips:
-    """Numerals, letters or streaks in place of pips: a cube that the reader must leave alone."""
-    marks = np.zeros((TILE, TILE * 6), np.uint8)
-    streaked = rng.random() < 0.55
-    for face in range(6):
-        if streaked:
-            for start, end in rng.integers(0, TILE, (rng.integers(1, 6), 2, 2)):
-                ends = [(int(x) + face * TILE, int(y)) for x, y in (start, end)]
-                cv2.line(marks, ends[0], ends[1], 255, int(rng.integers(1, 6)))
-            continue
-        letter = str(rng.choice(list("2345679ABEFGHKMNRSTWXZ")))
-        font = int(rng.choice([0, 2, 3, 4]))
-        cv2.putText(marks, letter, (face * TILE + 13, 36), font, rng.uniform(1, 1.3), 255, 2)
-    cover = marks.astype(np.float32) / 255
-    return Pips(cover, np.zeros((*cover.shape, 2), np.float32))
+def marked(pips: Pips, marks: Mapping[int, Floats]) -> Pips:
+    """With flat marks in place of the pips of some faces."""
+    cover, slope = pips.cover.copy(), pips.slope.copy()
+    for value, mark in marks.items():
+        face = np.s_[:, (value - 1) * TILE : value * TILE]
+        cover[face], slope[face] = mark, 0
+    return Pips(cover, slope)
 
 
 def random_finish(rng: Generator, pips: Pips, asian: bool = False) -> Finish:
@@ -122,6 +114,11 @@ def random_finish(rng: Generator, pips: Pips, asian: bool = False) -> Finish:
     if rng.random() < 0.25:
         wear = noise(rng, TILE, TILE * 6, rng.uniform(2, 14)) * rng.uniform(0.05, 0.2)
         painted = painted * np.clip(0.92 + wear, 0.35, 1)
+    if rng.random() < 0.08:
+        # Where the corners are ground round, the flat of each face shows as a disc.
+        corners = np.clip((np.hypot(_ACROSS, _ACROSS[:, None]) - rng.uniform(0.75, 1)) * 12, 0, 1)
+        shades = rng.permutation([1, rng.uniform(0.55, 0.9)])
+        body = body * three(np.tile(shades[0] + corners * (shades[1] - shades[0]), 6))
     return Finish(
         blend(body, ink, painted),
         pips,

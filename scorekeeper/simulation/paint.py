@@ -36,7 +36,7 @@ def log_uniform(rng: Generator, low: float, high: float) -> float:
     return float(np.exp(rng.uniform(np.log(low), np.log(high))))
 
 
-def heading(angle: float) -> Floats:
+def heading(angle: float | Floats) -> Floats:
     return np.array([np.cos(angle), np.sin(angle)])
 
 

@@ -19,11 +19,15 @@ from scorekeeper.simulation.die import (
     shade,
     stamp,
 )
-from scorekeeper.simulation.finish import random_finish, random_lettering, random_pips
+from scorekeeper.simulation.emblems import random_logo, random_numerals, random_scratches
+from scorekeeper.simulation.finish import TILE, Pips, marked, random_finish, random_pips
 from scorekeeper.simulation.hand import draw_hand, random_skin
 from scorekeeper.simulation.optics import photograph
 from scorekeeper.simulation.paint import Floats, heading, log_uniform, to_bytes
 from scorekeeper.simulation.surfaces import random_surface
+
+LOGO, NUMERALS = 7, 8
+"""What a scene gives for a die's value when its top face has no pips."""
 
 _SHAPES = [
     Shape(0.03, 1.8), Shape(0.08, 1.8), Shape(0.15, 1.8), Shape(0.25, 1.8), Shape(0.38, 1.8),
@@ -33,7 +37,7 @@ _TILT_STEP, _TILTS = np.radians(4), 15
 _YAW_STEP, _YAWS = np.pi / 24, 12
 _TOP_VALUES = 1, 1, 1, 2, 2, 3, 3, 4, 4, 5, 5, 6, 6
 """A 1 is the easiest face to overlook, so it comes up more often."""
-_ANY_WAY_UP = 8
+_ANY_WAY_UP = 10
 """Up to this many tilt steps the top face is plain to see; beyond, the picture must be upright."""
 
 
@@ -45,6 +49,8 @@ class Scene:
     tops: NDArray[np.uint8]
     """Channel 0 marks the dice's top faces, and channel 1 the pips on them."""
     distractions: list[tuple[float, float]]
+    any_way_up: bool
+    """Whether it could as well have been taken with the camera turned."""
 
 
 @dataclass(frozen=True)
@@ -65,7 +71,8 @@ def random_scene(rng: Generator, side: int, edge: float, surface: Floats | None 
         draw_hand(picture, x, y, edge, rng.uniform(0, 7), random_skin(rng), rng.uniform(0.2, 1))
 
     lamp = np.append(heading(rng.uniform(0, 7)) * rng.uniform(0.1, 1.3), -1)
-    placed = _place_dice(rng, side, edge, lamp)
+    tilt = int(rng.integers(_TILTS) if rng.random() < 0.6 else rng.integers(7))
+    placed = _place_dice(rng, side, edge, lamp, tilt)
     dice = [die for die, _ in placed]
     if dice and rng.random() < 0.1:
         # Dice of the table's own colour.
@@ -77,6 +84,10 @@ def random_scene(rng: Generator, side: int, edge: float, surface: Floats | None 
         softness, depth = log_uniform(rng, 0.02, 0.3), rng.uniform(0.02, rng.choice([0.3, 0.85]))
         cast_shadows(picture, dice, (reach[0], reach[1]), softness, depth)
     tops = np.zeros_like(picture)
+    stretch = np.ones(2)
+    if rng.random() < 0.2:
+        # Pixels that are not square, as in a picture scaled to another shape.
+        stretch[rng.integers(2)] = rng.uniform(1, 1.5)
     truth = []
     for die, value in placed:
         draw_die(picture, die)
@@ -85,10 +96,14 @@ def random_scene(rng: Generator, side: int, edge: float, surface: Floats | None 
             continue
         sprite = die.sprite
         stamp(tops, die, cv2.merge([sprite.top_face, sprite.top_pips, sprite.cover]))
-        low, high = die.outline.min(0), die.outline.max(0)
+        low, high = die.outline.min(0) * stretch, die.outline.max(0) * stretch
         truth.append([*(low + high) / 2, (high - low).max() + 1, value])
     rows = np.array(truth, np.float32).reshape(-1, 4)
-    return Scene(photograph(rng, picture, edge), rows, to_bytes(tops), distractions)
+    if stretch.max() > 1:
+        warp = np.column_stack([np.diag(stretch), (0, 0)])
+        picture, tops = (cv2.warpAffine(layer, warp, (side, side)) for layer in (picture, tops))
+    places = [(x * stretch[0], y * stretch[1]) for x, y in distractions]
+    return Scene(photograph(rng, picture, edge), rows, to_bytes(tops), places, tilt < _ANY_WAY_UP)
 
 
 @cache
@@ -97,9 +112,25 @@ def _tracing(shape: int, tilt: int, yaw: int) -> Tracing:
     return trace(_SHAPES[shape], resting(tilt * _TILT_STEP, yaw * _YAW_STEP), 80, distance)
 
 
-def _place_dice(rng: Generator, side: int, edge: float, lamp: Floats) -> list[tuple[Placed, int]]:
-    """Dice from far to near, each with its value, or 0 for a lettered cube."""
-    tilt = int(rng.integers(_TILTS) if rng.random() < 0.6 else rng.integers(6))
+def _random_faces(rng: Generator, asian: bool) -> tuple[Pips, dict[int, int]]:
+    """A set of faces, and what each of those without pips counts as: 0 if the cube is no die."""
+    pips, kind, faces = random_pips(rng, asian), rng.random(), range(1, 7)
+    if kind < 0.2:
+        face = int(rng.choice([1, 6]))
+        return marked(pips, {face: random_logo(rng, TILE)}), {face: LOGO}
+    if kind < 0.25:
+        numerals = dict(zip(faces, random_numerals(rng, TILE), strict=True))
+        return marked(pips, numerals), dict.fromkeys(faces, NUMERALS)
+    if kind < 0.27:
+        scratches = {face: random_scratches(rng, TILE) for face in faces}
+        return marked(pips, scratches), dict.fromkeys(faces, 0)
+    return pips, {}
+
+
+def _place_dice(
+    rng: Generator, side: int, edge: float, lamp: Floats, tilt: int
+) -> list[tuple[Placed, int]]:
+    """Dice from far to near, each with its value, or 0 for a cube that is no die."""
     roll = rng.uniform(0, 2 * np.pi) if tilt < _ANY_WAY_UP else rng.normal(0, 0.2)
     light = Light(
         ambient=rng.uniform(0.25, 1.05),
@@ -110,23 +141,24 @@ def _place_dice(rng: Generator, side: int, edge: float, lamp: Floats) -> list[tu
     placed: list[tuple[Placed, int]] = []
     for seat in sorted(_seats(rng, side / edge), key=lambda seat: seat.at[1]):
         if not placed or (mixed and rng.random() < 0.7):
-            asian, lettered = rng.random() < 0.2, rng.random() < 0.05
-            pips = random_lettering(rng) if lettered else random_pips(rng, asian)
+            asian = rng.random() < 0.2
+            pips, unpipped = _random_faces(rng, asian)
             finish, shape = random_finish(rng, pips, asian), int(rng.integers(len(_SHAPES)))
         own_tilt, own_roll, own_edge = tilt, roll, edge
         if not seat.flush:
             own_tilt = int(np.clip(tilt + rng.integers(-1, 2), 0, _TILTS - 1))
             own_roll += rng.normal(0, 0.1)
-            own_edge *= rng.uniform(0.8, 1.05) if mixed else 1
+            own_edge *= rng.uniform(0.72, 1.08) if mixed else 1
         across, down = seat.at * edge * (1, np.cos(tilt * _TILT_STEP))
         x, y = side / 2 + heading(roll) * across + heading(roll + np.pi / 2) * down
         if not (-edge / 2 < x < side + edge / 2 and -edge / 2 < y < side + edge / 2):
             continue
         right, below = (float(lamp[:2] @ heading(own_roll + turn)) for turn in (0, np.pi / 2))
-        values = face_values(int(rng.choice(_TOP_VALUES)), int(rng.integers(8)))
+        top = int(rng.choice(list(unpipped) if unpipped and rng.random() < 0.35 else _TOP_VALUES))
+        values = face_values(top, int(rng.integers(8)))
         tracing = _tracing(shape, own_tilt, seat.yaw)
         sprite = shade(tracing, finish, values, replace(light, direction=(right, below, -1)))
-        placed.append((Placed(sprite, x, y, own_edge, own_roll), 0 if lettered else values[0]))
+        placed.append((Placed(sprite, x, y, own_edge, own_roll), unpipped.get(top, top)))
     return placed
 
 

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
+from models.training.samples import batches, classifier_samples, locator_samples
 
 from models.training.examples import Example, render
-from models.training.samples import batches, classifier_samples, locator_samples
 from scorekeeper.vision.reader.locator import STRIDE, TYPICAL_SIZE
 
 

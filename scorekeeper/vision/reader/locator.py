@@ -22,14 +22,14 @@ class Locator:
     def __init__(self, path: Path) -> None:
         self._model = open_model(path)
 
-    def find(self, frame: Frame, zoom: float) -> list[Spot]:
+    def find(self, frame: Frame, zoom: float, weakest: float = WEAKEST_PEAK) -> list[Spot]:
         """The strongest spots first. The network sees dice that are 9 to 50 px once zoomed."""
         height, width = frame.shape[:2]
         columns, rows = (max(2, round(side * zoom / _GRID)) * _GRID for side in (width, height))
         (maps,) = self._model.run(None, {"picture": resized(frame, columns, rows)[None]})
         logits, across, down, log_size = maps[0]
         heat = 1 / (1 + np.exp(-np.maximum(logits, -20)))
-        peaks = (heat == cv2.dilate(heat, np.ones((3, 3), np.uint8))) & (heat > WEAKEST_PEAK)
+        peaks = (heat == cv2.dilate(heat, np.ones((3, 3), np.uint8))) & (heat > weakest)
         cells = np.argwhere(peaks)[np.argsort(-heat[peaks])[:MOST_SPOTS]]
         x_scale, y_scale = width / columns, height / rows
         return [
