@@ -3,7 +3,7 @@
 import time
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from statistics import median
@@ -19,7 +19,6 @@ from scorekeeper.resources import MODELS_DIR
 from scorekeeper.vision.marking import mark
 from scorekeeper.vision.photos import PhotoError, open_photo
 from scorekeeper.vision.reader import Reader
-from scorekeeper.vision.reader.evidence import Candidate, Thresholds, pick_dice, weigh
 from scorekeeper.vision.reading import Frame, Reading
 
 # `--check` fails below what the shipped models reach, less a little for other processors' rounding.
@@ -34,7 +33,6 @@ T = TypeVar("T")
 @dataclass(frozen=True)
 class Result:
     label: Label
-    finds: list[Candidate]
     reading: Reading
     sized_reading: Reading
     """With the dice's size given, as at a running table."""
@@ -56,13 +54,12 @@ def blob_baseline(frame: Frame) -> int:
 
 
 def measure(reader: Reader, label: Label) -> Result:
-    frame = open_photo(label.file, label.file.name)
+    frame, reader.logo = open_photo(label.file, label.file.name), label.logo
     _, baseline_ms = _timed(partial(blob_baseline, frame))
-    finds, ms = _timed(partial(reader.gather, frame))
-    reading, weighing_ms = _timed(partial(weigh, finds, reader.thresholds))
+    reading, ms = _timed(partial(reader.read, frame))
     size = median(die.size for die in reading.dice) if reading.dice else None
     sized, sized_ms = _timed(partial(reader.read, frame, size))
-    return Result(label, finds, reading, sized, ms + weighing_ms, sized_ms, baseline_ms)
+    return Result(label, reading, sized, ms, sized_ms, baseline_ms)
 
 
 def _timed(work: Callable[[], T]) -> tuple[T, float]:
@@ -82,34 +79,13 @@ def _accuracy_row(name: str, results: Sequence[Result]) -> str:
     )
 
 
-def _outcome(results: Sequence[Result], thresholds: Thresholds, counting_pips: bool) -> str:
-    right = sure = sure_but_wrong = 0
-    for result in results:
-        finds = [find if counting_pips else replace(find, pips=None) for find in result.finds]
-        reading = weigh(finds, thresholds)
-        right += reading.values == result.label.values
-        sure += reading.sure
-        sure_but_wrong += reading.sure and reading.values != result.label.values
-    return f"{right} photos right, {sure} sure, {sure_but_wrong} sure but wrong"
-
-
-def report(results: Sequence[Result], thresholds: Thresholds) -> list[str]:
+def report(results: Sequence[Result]) -> list[str]:
     lines = [
         "source             photos  right          sure  sure but wrong  dice  right  not in photo"
     ]
     for source in sorted({result.label.source for result in results}):
         lines.append(_accuracy_row(source, [r for r in results if r.label.source == source]))
     lines += [_accuracy_row("all", results), ""]
-
-    dice = [die for result in results for die in pick_dice(result.finds)]
-    agreed, uncounted = sum(die.agreed for die in dice), sum(die.pips is None for die in dice)
-    lines += [
-        f"Pip count: agrees on {agreed} dice, differs on {len(dice) - agreed - uncounted}, "
-        f"gives no count on {uncounted}",
-        f"  with it:    {_outcome(results, thresholds, counting_pips=True)}",
-        f"  without it: {_outcome(results, thresholds, counting_pips=False)}",
-        "",
-    ]
 
     baseline = median(result.baseline_ms for result in results)
     unsized, sized = median(r.ms for r in results), median(r.sized_ms for r in results)
@@ -165,7 +141,7 @@ def main(folder: Path, sources: tuple[str, ...], models: Path, sheet: Path, chec
         results = [measure(reader, label) for label in tqdm(labels, leave=False, disable=None)]
     except PhotoError as error:
         raise click.ClickException(str(error)) from error
-    click.echo("\n".join(report(results, reader.thresholds)))
+    click.echo("\n".join(report(results)))
     if misreads := [result for result in results if not result.right]:
         sheet.parent.mkdir(parents=True, exist_ok=True)
         cv2.imwrite(str(sheet), misread_sheet(misreads))

@@ -1,102 +1,212 @@
-"""Fits the thresholds behind `sure`: `python -m calibration.thresholds FOLDER`."""
+"""Fits the probabilities behind `sure`: `python -m calibration.thresholds FOLDER...`."""
 
 import json
-from collections.abc import Iterator, Sequence
-from dataclasses import asdict, replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict, dataclass, replace
+from itertools import pairwise
 from pathlib import Path
+from statistics import fmean
 
 import click
 import numpy as np
 from numpy.random import Generator
 from tqdm import tqdm
 
-from models.training.examples import render
-from models.training.labels import HELD_OUT, Label, read_labels
+from calibration.rigs.hard_pictures import LOGO_FACE, Kind, Truth, filmed, hard_pictures
+from models.training.labels import HELD_OUT, read_labels
 from scorekeeper.resources import MODELS_DIR
-from scorekeeper.simulation.optics import photograph
-from scorekeeper.vision.photos import open_photo
+from scorekeeper.vision.doubt import SURE
 from scorekeeper.vision.reader import Reader
-from scorekeeper.vision.reader.crops import resized
-from scorekeeper.vision.reader.evidence import Candidate, Thresholds, weigh
-from scorekeeper.vision.reading import Frame
+from scorekeeper.vision.reader.calibration import Calibration, Clues
+from scorekeeper.vision.reader.candidates import Candidate
+from scorekeeper.vision.reader.evidence import IN_FRAME, Evidence
+from scorekeeper.vision.reader.fusion import followed_clues, fuse
+from scorekeeper.vision.reading import Die, Frame, distance
 
-SILENT_MISTAKE = 2.5
-"""What a wrong reading marked sure costs, in needless questions.
+_UNFITTED = Calibration(
+    die={"bias": 0, "classifier": 0.7, "locator": 0.7},
+    company={"bias": 0, "by_itself": 1},
+    face={"bias": 0, "classifier": 1},
+    complete={"bias": 5},
+    followed={"bias": 0, "usual_look": 1},
+)
+"""Guides the search for candidates while fitting, so that no fit depends on the one before."""
+_RIDGE = 1.0
+_FILMED_SHARE = 0.3
+_BANDS = 0, 0.5, 0.8, 0.9, SURE, 0.99, 1
 
-At a table it is more like 25, but these pictures are misread over ten times as often as a table's.
-"""
-
-_CHOICES = {
-    # An agreeing pip count must never raise the bar.
-    "sure_face_agreed": (0.5, 0.6, 0.7),
-    "sure_face_alone": (0.7, 0.8, 0.9, 0.95, 0.97, 0.98, 0.99),
-    "sure_weight": (0.5, 0.6, 0.7, 0.75, 0.8, 0.85, 0.9, 0.95),
-    "suspect_weight": (0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4),
-    "suspect_score": (0.3, 0.35, 0.4, 0.45, 0.5, 0.55, 0.6),
-}
-_WORSE_COPIES = 3
-
-Case = tuple[list[Candidate], list[int]]
+Lesson = tuple[Clues, bool]
 
 
-def held_out_pictures(
-    rng: Generator, labels: Sequence[Label], scenes: int
-) -> Iterator[tuple[Frame, list[int]]]:
-    """Good photos give too few mistakes to fit on, so worse copies and renders are added."""
-    for label in labels:
-        frame = open_photo(label.file, label.file.name)
-        yield frame, label.values
-        for _ in range(_WORSE_COPIES):
-            zoom = rng.uniform(260, 640) / max(frame.shape)
-            small = resized(frame, int(frame.shape[1] * zoom), int(frame.shape[0] * zoom))
-            yield photograph(rng, small.astype(np.float32) / 255, 20), label.values
-    for scene in render(rng, scenes):
-        picture, (x, y, size, value) = scene.picture(), scene.dice.T
-        whole = np.minimum(np.minimum(x, y), len(picture) - np.maximum(x, y)) > size / 2
-        if len(value) and np.all(whole & (value > 0) & (size >= 24)):
-            yield picture, sorted(value.astype(int).tolist())
+@dataclass(frozen=True)
+class Case:
+    truth: Truth
+    candidates: list[Candidate]
+    frames: list[list[Candidate]]
+    """The candidates in each of a few video frames of the picture, if it was filmed."""
+
+    def evidence(self, calibration: Calibration) -> Evidence:
+        return _evidence(self.candidates, calibration, expected=False)
+
+    def followed(self, calibration: Calibration) -> Iterator[tuple[list[Die], int]]:
+        """For each die of the first frame, the looks at it and the number that missed it."""
+        readings = [_evidence(frame, calibration, True).reading() for frame in self.frames]
+        for first in readings[0].dice if readings else ():
+            looks = [d for r in readings for d in r.dice if distance(d, first) < 0.3 * first.size]
+            if self.truth.value_at(first) != 0:
+                yield looks, max(0, len(readings) - len(looks))
 
 
-def outcomes(cases: Sequence[Case], thresholds: Thresholds) -> tuple[int, int]:
-    """How many readings are unsure, and how many are sure but wrong."""
-    readings = [(weigh(finds, thresholds), values) for finds, values in cases]
-    return (
-        sum(not reading.sure for reading, _ in readings),
-        sum(reading.sure and reading.values != values for reading, values in readings),
+def _evidence(candidates: list[Candidate], calibration: Calibration, expected: bool) -> Evidence:
+    weighed = [replace(candidate, weights=calibration.die) for candidate in candidates]
+    return Evidence(weighed, calibration, LOGO_FACE, expected)
+
+
+def gather(rng: Generator, reader: Reader, frame: Frame, truth: Truth) -> Case:
+    frames = []
+    if truth.dice is not None and len(truth.dice) and rng.random() < _FILMED_SHARE:
+        size = float(np.median(truth.dice[:, 2]))
+        frames = [reader.gather(each, size) for each in filmed(rng, frame, rng.integers(1, 7))]
+    return Case(truth, reader.gather(frame), frames)
+
+
+def regress(lessons: Iterable[Lesson]) -> Clues:
+    """Logistic regression, by Newton's method."""
+    clues, answers = zip(*lessons, strict=True)
+    inputs = np.array([[1, *each.values()] for each in clues], float)
+    weights = np.zeros(inputs.shape[1])
+    for _ in range(30):
+        chances = (1 + np.tanh(inputs @ weights / 2)) / 2
+        slope = inputs.T @ (chances - answers) + _RIDGE * weights
+        curve = (inputs.T * chances * (1 - chances)) @ inputs + _RIDGE * np.eye(len(weights))
+        weights -= np.linalg.solve(curve, slope)
+    return dict(zip(["bias", *clues[0]], weights.round(3).tolist(), strict=True))
+
+
+def _telling(case: Case, candidate: Candidate) -> bool:
+    """Nothing is learned from a die that nobody could read, or that is mostly out of view."""
+    value = case.truth.value_at(candidate.spot)
+    return value is None or (value > 0 and candidate.margin > IN_FRAME)
+
+
+def _die_lessons(case: Case, calibration: Calibration) -> Iterator[Lesson]:
+    for candidate in case.candidates:
+        value = case.truth.value_at(candidate.spot)
+        # A loose box on a real die is neither a die nor a false one.
+        if _telling(case, candidate) and (value or not case.truth.on_a_die(candidate.spot)):
+            yield candidate.clues, value is not None
+
+
+def _company_lessons(case: Case, calibration: Calibration) -> Iterator[Lesson]:
+    evidence = case.evidence(calibration)
+    for place in evidence.places:
+        if _telling(case, place):
+            yield evidence.company_clues(place), case.truth.value_at(place.spot) is not None
+
+
+def _face_lessons(case: Case, calibration: Calibration) -> Iterator[Lesson]:
+    evidence = case.evidence(calibration)
+    read = {(die.x, die.y): die.value for die in evidence.reading().dice}
+    for die in evidence.dice:
+        if value := case.truth.value_at(die.spot):
+            yield evidence.face_clues(die), read[die.spot.x, die.spot.y] == value
+
+
+def _complete_lessons(case: Case, calibration: Calibration) -> Iterator[Lesson]:
+    evidence = case.evidence(calibration)
+    if evidence.dice and case.truth.values is not None:
+        noticed = {die.spot for die in evidence.dice} | set(evidence.reading().suspects)
+        real = sum(case.truth.value_at(spot) is not None for spot in noticed)
+        yield evidence.complete_clues(), real >= len(case.truth.values)
+
+
+def _followed_lessons(case: Case, calibration: Calibration) -> Iterator[Lesson]:
+    for looks, missed in case.followed(calibration):
+        die = fuse(looks, missed, calibration.followed)
+        yield followed_clues(looks, missed), die.value == case.truth.value_at(die)
+
+
+def fit(cases: Sequence[Case]) -> Calibration:
+    """Each question is fitted on the answers to those before it."""
+    calibration = _UNFITTED
+    boxed = [case for case in cases if case.truth.dice is not None]
+    for question, lessons in {
+        "die": _die_lessons,
+        "company": _company_lessons,
+        "face": _face_lessons,
+        "complete": _complete_lessons,
+        "followed": _followed_lessons,
+    }.items():
+        weights = regress(lesson for case in boxed for lesson in lessons(case, calibration))
+        calibration = replace(calibration, **{question: weights})
+    return calibration
+
+
+def without_pips(case: Case) -> Case:
+    def blind(candidates: list[Candidate]) -> list[Candidate]:
+        return [replace(candidate, pips=None) for candidate in candidates]
+
+    return Case(case.truth, blind(case.candidates), [blind(frame) for frame in case.frames])
+
+
+def _outcome(name: str, cases: Sequence[Case], calibration: Calibration) -> str:
+    readings = [(case.evidence(calibration).reading(), case.truth.values) for case in cases]
+    right = sum(reading.values == values for reading, values in readings)
+    sure = [reading.values == values for reading, values in readings if reading.sure]
+    return f"{name:<24}{len(cases):>8}{right:>7}{len(sure):>6}{sure.count(False):>16}"
+
+
+def _reliability(name: str, outcomes: Sequence[tuple[float, bool]]) -> Iterator[str]:
+    yield f"\n{name:<24}  number   said  right"
+    for low, high in pairwise(_BANDS):
+        if band := [outcome for outcome in outcomes if low < outcome[0] <= high]:
+            said, right = map(fmean, zip(*band, strict=True))
+            yield f"{f'{low:.2f} to {high:.2f}':<24}{len(band):>8}{said:>7.1%}{right:>7.1%}"
+
+
+def report(cases: Sequence[Case], calibration: Calibration) -> Iterator[str]:
+    fair = [case for case in cases if case.truth.values]
+    yield "                        pictures  right  sure  sure but wrong"
+    for kind in Kind:
+        yield _outcome(kind, [case for case in fair if case.truth.kind is kind], calibration)
+    yield _outcome("all with dice", fair, calibration)
+    blind = fit([without_pips(case) for case in cases])
+    yield _outcome("refitted without pips", [without_pips(case) for case in fair], blind)
+    yield _outcome("no dice", [case for case in cases if case.truth.values == []], calibration)
+    readings = [(case.evidence(calibration).reading(), case.truth.values) for case in fair]
+    yield from _reliability(
+        "readings", [(r.probability, r.values == v) for r, v in readings if r.dice]
     )
-
-
-def fit(cases: Sequence[Case]) -> Thresholds:
-    def cost(thresholds: Thresholds) -> float:
-        unsure, wrong = outcomes(cases, thresholds)
-        return unsure + SILENT_MISTAKE * wrong
-
-    best = Thresholds(**{name: values[len(values) // 2] for name, values in _CHOICES.items()})
-    for name, values in [*_CHOICES.items()] * 2:
-        best = min((replace(best, **{name: value}) for value in values), key=cost)
-    return best
+    followed = [
+        (die.probability, die.value == case.truth.value_at(die))
+        for case in cases
+        for die in (fuse(*each, calibration.followed) for each in case.followed(calibration))
+    ]
+    yield from _reliability("followed dice", followed)
 
 
 @click.command(context_settings={"show_default": True})
-@click.argument("folder", type=click.Path(path_type=Path))
+@click.argument("folders", nargs=-1, required=True, type=click.Path(path_type=Path))
 @click.option("--source", "sources", multiple=True, default=HELD_OUT, help="A held-out subfolder.")
-@click.option("--scenes", default=1500, type=click.IntRange(min=0), help="Renders to choose from.")
+@click.option("--scenes", default=1500, type=click.IntRange(min=0), help="Renders to add.")
 @click.option("--models", default=MODELS_DIR, type=click.Path(exists=True, path_type=Path))
-def main(folder: Path, sources: tuple[str, ...], scenes: int, models: Path) -> None:
-    """Fit thresholds.json on the sources in FOLDER that the models were not trained on."""
-    labels = [label for label in read_labels(folder) if label.source in sources]
+@click.option("--measure", is_flag=True, help="Fit nothing: try the fit on fresh pictures.")
+def main(
+    folders: tuple[Path, ...], sources: tuple[str, ...], scenes: int, models: Path, measure: bool
+) -> None:
+    """Fit thresholds.json on the sources in FOLDERS that the models were not trained on."""
+    labels = [label for each in folders for label in read_labels(each) if label.source in sources]
     if not labels:
-        raise click.ClickException(f"{folder} has no photos from {', '.join(sources)}")
-    reader = Reader(models)
-    pictures = held_out_pictures(np.random.default_rng(0), labels, scenes)
-    cases = [(reader.gather(frame), values) for frame, values in tqdm(pictures, "Reading")]
-    best = fit(cases)
-    unsure, wrong = outcomes(cases, best)
-    right = sum(weigh(finds, best).values == values for finds, values in cases)
-    (models / "thresholds.json").write_text(json.dumps(asdict(best), indent=2) + "\n")
-    click.echo(
-        f"{best}\n{len(cases)} pictures: {right} right, {unsure} unsure, {wrong} sure but wrong"
-    )
+        raise click.ClickException(f"There are no photos from {', '.join(sources)}")
+    reader = Reader(models, LOGO_FACE, calibration=None if measure else _UNFITTED)
+    rng = np.random.default_rng(int(measure))
+    pictures = tqdm(hard_pictures(rng, labels, scenes, reader), "Reading", mininterval=5)
+    cases = [gather(rng, reader, frame, truth) for frame, truth in pictures]
+    calibration = reader.calibration
+    if not measure:
+        calibration = fit(cases)
+        (models / "thresholds.json").write_text(json.dumps(asdict(calibration), indent=2) + "\n")
+    click.echo("\n".join(report(cases, calibration)))
 
 
 if __name__ == "__main__":

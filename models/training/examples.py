@@ -14,7 +14,7 @@ from tqdm import tqdm
 from models.training.labels import Label
 from scorekeeper.simulation.paint import log_uniform
 from scorekeeper.simulation.scene import LOGO, Scene, random_scene
-from scorekeeper.vision.photos import open_photo
+from scorekeeper.vision.photos import open_scaled
 from scorekeeper.vision.reader.crops import crop, resized
 from scorekeeper.vision.reading import Frame, Spot
 
@@ -77,9 +77,9 @@ def load_photos(labels: Sequence[Label]) -> list[Example]:
                 for b in label.boxes
             ]
             dice = np.array(rows, np.float32).reshape(-1, 4)
-            photos.append(
-                Example(open_photo(label.file, label.file.name), dice, any_way_up=not rows)
-            )
+            photo = open_scaled(label.file, label.file.name)
+            dice[:, :3] /= photo.scale
+            photos.append(Example(photo.frame, dice, any_way_up=not rows))
     return photos
 
 

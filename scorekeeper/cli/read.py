@@ -9,10 +9,22 @@ from typing import TYPE_CHECKING, Any
 import click
 from tqdm import tqdm
 
-from scorekeeper.resources import MODELS_DIR
+from scorekeeper.cli.reader_option import load_reader, logo_option
+from scorekeeper.vision.doubt import Doubt
 
 if TYPE_CHECKING:
     from scorekeeper.vision.reading import Frame, Reading
+
+_REASONS = {
+    Doubt.UNKNOWN_LOGO: "a face has a picture in place of pips: say what it is worth with --logo",
+    Doubt.NUMERALS: "dice with numerals are not read",
+    Doubt.TOO_SMALL: "a die is too small in the picture",
+    Doubt.CUT_OFF: "a die is cut off by the picture's edge",
+    Doubt.ODD_SIZE: "one die is far from the size of the others",
+    Doubt.MAYBE_NO_DIE: "something may not be a die",
+    Doubt.UNCLEAR_FACE: "a face is unclear",
+    Doubt.MISSED_DIE: "a die may have been missed",
+}
 
 
 @click.command()
@@ -23,35 +35,37 @@ if TYPE_CHECKING:
     type=click.Path(file_okay=False, path_type=Path),
     help="Save a copy of each photo in this folder, with the dice marked.",
 )
-def read(photos: tuple[str, ...], as_json: bool, marked: Path | None) -> None:
+@logo_option
+def read(photos: tuple[str, ...], as_json: bool, marked: Path | None, logo: int | None) -> None:
     """Read the dice in photos.
 
     Example: scorekeeper read roll.jpg --marked checked
     """
     # Imported here so that the other commands start without OpenCV and the models.
-    from scorekeeper.vision.photos import PhotoError, open_photo
-    from scorekeeper.vision.reader import Reader
+    from scorekeeper.vision.photos import PhotoError, open_scaled
 
-    try:
-        reader = Reader(MODELS_DIR)
-    except Exception as error:
-        raise click.ClickException(f"The dice models did not load: {error}") from error
+    reader = load_reader(logo)
     failed = False
     for photo in tqdm(photos, unit="photo", leave=False, delay=1, disable=None):
         name = click.format_filename(photo)
         try:
-            frame = open_photo(photo, name)
+            opened = open_scaled(photo, name)
         except PhotoError as error:
             failed = True
             line = json.dumps({"file": photo, "error": str(error)}) if as_json else str(error)
             _say(line, error=not as_json)
             continue
         started = time.perf_counter()
-        reading = reader.read(frame)
+        reading = reader.read(opened.frame)
         ms = (time.perf_counter() - started) * 1000
-        _say(json.dumps(_record(photo, reading, ms)) if as_json else f"{name}: {_words(reading)}")
+        if as_json:
+            _say(json.dumps(_record(photo, reading, ms, opened.scale)))
+        else:
+            _say(f"{name}: {_words(reading)}")
+            if reasons := [words for doubt, words in _REASONS.items() if doubt in reading.doubts]:
+                _say(f"  Not sure because {'; '.join(reasons)}.", error=True)
         if marked:
-            _save_marked(frame, reading, marked, Path(photo).stem)
+            _save_marked(opened.frame, reading, marked, Path(photo).stem)
     if failed:
         raise SystemExit(1)
 
@@ -61,19 +75,23 @@ def _say(line: str, error: bool = False) -> None:
         click.echo(line, err=error)
 
 
-def _record(photo: str, reading: "Reading", ms: float) -> dict[str, Any]:
+def _record(photo: str, reading: "Reading", ms: float, scale: int) -> dict[str, Any]:
     dice = [
         {
             "value": die.value,
             "confidence": round(die.confidence, 3),
-            "x": round(die.x),
-            "y": round(die.y),
-            "size": round(die.size),
+            "x": round((die.x + 0.5) * scale - 0.5),
+            "y": round((die.y + 0.5) * scale - 0.5),
+            "size": round(die.size * scale),
+            "probability": round(die.probability, 3),
+            "doubts": sorted(die.doubts),
+            "logo": die.logo,
         }
         for die in reading.dice
     ]
     summary = {"file": photo, "values": reading.values, "sure": reading.sure}
-    return {**summary, "ms": round(ms, 1), "dice": dice}
+    certainty = {"probability": round(reading.probability, 3), "doubts": sorted(reading.doubts)}
+    return {**summary, **certainty, "ms": round(ms, 1), "dice": dice}
 
 
 def _words(reading: "Reading") -> str:

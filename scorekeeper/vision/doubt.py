@@ -1,6 +1,7 @@
 """What it takes to be sure of a die, a reading or a throw. Nothing else decides that."""
 
-from collections.abc import Collection
+import math
+from collections.abc import Collection, Mapping
 from enum import StrEnum, auto
 
 SILENT_MISTAKE = 25
@@ -30,3 +31,10 @@ class Doubt(StrEnum):
 
 def is_sure(probability: float, doubts: Collection[Doubt]) -> bool:
     return probability >= SURE and not doubts
+
+
+def weakest(chances: Mapping[Doubt, float]) -> frozenset[Doubt]:
+    """Of things that must all hold, the doubt to name if together they are not sure."""
+    if math.prod(chances.values()) >= SURE:
+        return frozenset()
+    return frozenset([min(chances, key=lambda doubt: chances[doubt])])

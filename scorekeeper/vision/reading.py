@@ -6,7 +6,7 @@ from dataclasses import KW_ONLY, dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from scorekeeper.vision.doubt import Doubt, is_sure
+from scorekeeper.vision.doubt import Doubt, is_sure, weakest
 
 Frame = NDArray[np.uint8]
 """A BGR picture, height x width x 3."""
@@ -58,12 +58,28 @@ class Reading:
     dice: tuple[Die, ...]
     suspects: tuple[Spot, ...] = ()
     """Places where a die may have been missed."""
+    complete: float = 1
+    """The probability that none was."""
 
     @property
     def values(self) -> list[int]:
         return sorted(die.value for die in self.dice)
 
     @property
+    def probability(self) -> float:
+        """That no die is missed, invented or misread."""
+        return self.complete * math.prod(die.probability for die in self.dice)
+
+    @property
+    def doubts(self) -> frozenset[Doubt]:
+        if not self.dice:
+            return frozenset([Doubt.NO_DICE])
+        named = frozenset(doubt for die in self.dice for doubt in die.doubts)
+        faces = math.prod(die.probability for die in self.dice)
+        if named:
+            return named | weakest({Doubt.MISSED_DIE: self.complete})
+        return weakest({Doubt.MISSED_DIE: self.complete, Doubt.UNCLEAR_FACE: faces})
+
+    @property
     def sure(self) -> bool:
-        """No die missed, invented or misread. Seeing no dice at all is never sure."""
-        return bool(self.dice) and not self.suspects and all(die.sure for die in self.dice)
+        return is_sure(self.probability, self.doubts)

@@ -53,8 +53,8 @@ def test_positions_are_in_the_upright_picture(tmp_path, photo, name):
     _, (line,) = read(tmp_path / name)
     (one,) = [die for die in line["dice"] if die["value"] == 1]
     assert (one["x"], one["y"]) == pytest.approx((128, 120), abs=6)
-    assert set(line) == {"file", "values", "sure", "ms", "dice"}
-    assert set(one) == {"value", "confidence", "x", "y", "size"}
+    assert set(line) == {"file", "values", "sure", "probability", "doubts", "ms", "dice"}
+    assert set(one) == {"value", "confidence", "x", "y", "size", "probability", "doubts", "logo"}
 
 
 def test_bad_files_are_named_and_the_rest_are_read(tmp_path, photo, monkeypatch):

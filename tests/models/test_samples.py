@@ -1,28 +1,61 @@
 import numpy as np
 import pytest
-from models.training.samples import batches, classifier_samples, locator_samples
 
-from models.training.examples import Example, render
-from scorekeeper.vision.reader.locator import STRIDE, TYPICAL_SIZE
+from models.training.deck import Deck
+from models.training.examples import Example, decoded, render
+from models.training.patches import crop_sample, cut_patches
+from models.training.windows import window_sample
+from scorekeeper.resources import MODELS_DIR
+from scorekeeper.vision.reader.crops import CROP_MARGIN, CROP_PIXELS
+from scorekeeper.vision.reader.locator import STRIDE, TYPICAL_SIZE, Locator
+
+
+@pytest.fixture
+def photo():
+    picture = np.zeros((400, 600, 3), np.uint8)
+    picture[100:160, 350:410] = 255
+    return Example(picture, np.array([[379.5, 129.5, 60, 3]], np.float32))
+
+
+def patches_of(rng, examples):
+    return cut_patches(rng, examples, Locator(MODELS_DIR / "locator.onnx"))
 
 
 def test_the_same_seed_gives_the_same_batch():
     def batch(seed):
         rng = np.random.default_rng(seed)
-        return next(batches(rng, classifier_samples, render(rng, 4), [], 4))[0]
+        return next(Deck(rng, patches_of(rng, render(rng, 2)), crop_sample).batches(4)).parts[0]
 
     assert np.array_equal(batch(1), batch(1))
     assert not np.array_equal(batch(1), batch(2))
 
 
-def test_locator_targets_follow_the_die_through_every_zoom_and_flip():
-    picture = np.zeros((400, 600, 3), np.uint8)
-    picture[100:160, 350:410] = 255
-    photo = Example(picture, np.array([[379.5, 129.5, 60, 3]], np.float32))
+def test_what_was_got_wrong_comes_up_more_often():
+    cards = [Example(np.zeros(1), np.zeros((0, 4))) for _ in range(10)]
+    deck = Deck(np.random.default_rng(1), cards, lambda *_: (np.zeros(1),))
+    batch = next(deck.batches(100))
+    deck.mark(batch, (batch.cards == 3).astype(float))
+    assert np.mean(next(deck.batches(100)).cards == 3) > 0.5
+
+
+def test_box_corrections_follow_the_die_through_every_turn_and_flip(photo):
+    rng = np.random.default_rng(1)
+    photo.stored[:] = 0
+    photo.stored[120:140, 370:390] = 255
+    (patch,) = [patch for patch in patches_of(rng, [photo]) if patch.value]
+    assert decoded(patch.jpeg).max() == 255
+    for _ in range(20):
+        cut, shares, (across, down, _), _, _ = crop_sample(rng, patch)
+        centre = (CROP_PIXELS - 1) / 2 + np.array([down, across]) * CROP_PIXELS / CROP_MARGIN
+        assert centre == pytest.approx(np.argwhere(cut.max(2) > 60).mean(0), abs=1)
+        assert shares.argmax() == 3
+
+
+def test_locator_targets_follow_the_die_through_every_zoom_and_flip(photo):
     rng = np.random.default_rng(1)
     checked = 0
     for _ in range(40):
-        ((window, heat, _, boxes, _),) = locator_samples(rng, photo)
+        window, heat, _, boxes, _ = window_sample(rng, photo)
         lit = np.argwhere(window.max(2) > 60)
         if heat.max() == 1 and lit.min() > 0 and lit.max() < len(window) - 1:
             row, column = np.argwhere(heat == 1)[0]

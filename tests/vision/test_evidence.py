@@ -1,66 +1,126 @@
-import numpy as np
+import pytest
 
+from scorekeeper.vision.doubt import SILENT_MISTAKE, Doubt, is_sure
+from scorekeeper.vision.reader.calibration import Calibration
+from scorekeeper.vision.reader.candidates import Candidate
 from scorekeeper.vision.reader.classifier import Classification
-from scorekeeper.vision.reader.evidence import Candidate, Thresholds, weigh
+from scorekeeper.vision.reader.evidence import Evidence
+from scorekeeper.vision.reader.fusion import fuse
 from scorekeeper.vision.reading import Spot
 
-THRESHOLDS = Thresholds(
-    sure_face_agreed=0.7,
-    sure_face_alone=0.95,
-    sure_weight=0.8,
-    suspect_weight=0.2,
-    suspect_score=0.5,
+CALIBRATION = Calibration(
+    die={"bias": 0, "classifier": 1, "many_pips_agree": 2},
+    company={"bias": 0, "by_itself": 1},
+    face={"bias": 0, "classifier": 1, "pips_agree": 2, "more_pips": -4},
+    complete={"bias": 9},
+    followed={"bias": 0, "usual_look": 1, "looks": 1, "best_against": -1},
 )
+LOGO, NUMERALS = 7, 8
 
 
-def find(x, value=5, size=50, chance=0.99, presence=1.0, score=0.9, pips=None, margin=3):
-    faces = tuple(chance if face == value else (1 - chance) / 5 for face in range(1, 7))
-    return Candidate(
-        Classification(Spot(x, 100, size, score), presence, faces, np.zeros(0)), pips, margin
-    )
+def find(x, top=5, size=50, chance=0.999, presence=0.9999, pips=None, margin=3):
+    tops = [chance if each == top else (1 - chance) / 7 for each in range(1, 9)]
+    seen = Classification(Spot(x, 100, size, 0.9), presence, tuple(tops[:6]), *tops[6:])
+    return Candidate(seen, pips, margin, CALIBRATION.die)
+
+
+def weigh(*finds, logo=None):
+    return Evidence(finds, CALIBRATION, logo).reading()
+
+
+def fused(*finds):
+    return fuse([weigh(each).dice[0] for each in finds], 0, CALIBRATION.followed)
+
+
+def test_a_silent_mistake_costs_at_least_25_questions():
+    assert SILENT_MISTAKE >= 25
+    assert is_sure(0.961, ())
+    assert not is_sure(0.959, ())
+    assert not is_sure(1, [Doubt.TOO_SMALL])
 
 
 def test_an_agreeing_pip_count_makes_a_likely_face_sure():
-    assert weigh([find(100, chance=0.8, pips=5)], THRESHOLDS).sure
-    assert not weigh([find(100, chance=0.8, pips=4)], THRESHOLDS).sure
-    assert not weigh([find(100, chance=0.8)], THRESHOLDS).sure
+    assert weigh(find(100, chance=0.8, pips=5)).sure
+    assert weigh(find(100, chance=0.8)).doubts == {Doubt.UNCLEAR_FACE}
+
+
+def test_more_pips_than_the_classifier_saw_spoil_a_confident_face():
+    assert weigh(find(100, 4)).sure
+    assert weigh(find(100, 4, pips=6)).doubts == {Doubt.UNCLEAR_FACE}
+
+
+def test_small_doubts_add_up_over_the_dice():
+    reading = weigh(*(find(100 * place, chance=0.985) for place in range(6)))
+    assert all(die.sure for die in reading.dice)
+    assert reading.probability == pytest.approx(reading.dice[0].probability ** 6, abs=0.001)
+    assert (reading.sure, reading.doubts) == (False, {Doubt.UNCLEAR_FACE})
 
 
 def test_a_near_miss_is_no_die_but_spoils_sureness():
-    reading = weigh([find(100), find(300, presence=0.25)], THRESHOLDS)
-    assert (reading.values, reading.sure) == ([5], False)
+    reading = weigh(find(100), find(300, presence=0.25))
+    assert (reading.values, reading.doubts) == ([5], {Doubt.MISSED_DIE})
     assert [spot.x for spot in reading.suspects] == [300]
 
 
-def test_a_strong_peak_that_the_classifier_turns_down_spoils_sureness():
-    assert not weigh([find(100), find(300, presence=0.001, score=0.7)], THRESHOLDS).sure
-    assert weigh([find(100), find(300, presence=0.001, score=0.3)], THRESHOLDS).sure
-
-
 def test_many_counted_pips_vouch_for_a_die_but_one_does_not():
-    assert weigh([find(100, 6, presence=0.2, pips=6)], THRESHOLDS).values == [6]
-    assert weigh([find(100, 1, presence=0.2, pips=1)], THRESHOLDS).values == []
+    assert weigh(find(100, 6, presence=0.2, pips=6)).values == [6]
+    assert weigh(find(100, 1, presence=0.2, pips=1)).doubts == {Doubt.NO_DICE}
 
 
 def test_a_block_of_dice_is_not_one_large_die():
-    block = find(125, 4, size=110, score=0.6)
-    assert weigh([block, find(100, 1), find(150, 2)], THRESHOLDS).values == [1, 2]
+    assert weigh(find(125, 4, size=110, presence=0.99), find(100, 1), find(150, 2)).values == [1, 2]
 
 
 def test_a_weak_die_is_shown_but_unsure():
-    reading = weigh([find(100), find(300, 2, presence=0.6)], THRESHOLDS)
-    assert [(die.value, die.sure) for die in reading.dice] == [(5, True), (2, False)]
+    reading = weigh(find(100), find(300, 2, presence=0.6))
+    assert [(die.value, die.doubts) for die in reading.dice] == [
+        (5, set()),
+        (2, {Doubt.MAYBE_NO_DIE}),
+    ]
 
 
 def test_a_die_swallows_its_own_side_face():
-    reading = weigh([find(122, 4, size=30, score=0.99), find(100, 1, presence=0.95)], THRESHOLDS)
+    reading = weigh(find(122, 4, size=30), find(100, 1, presence=0.99))
     assert (reading.values, reading.sure) == ([1], True)
 
 
 def test_a_clear_die_of_another_size_is_kept_but_unsure():
-    reading = weigh([find(100), find(200), find(400, 3, size=20)], THRESHOLDS)
-    assert (reading.values, reading.sure) == ([3, 5, 5], False)
+    reading = weigh(find(100), find(200), find(400, 3, size=25))
+    assert (reading.values, reading.doubts) == ([3, 5, 5], {Doubt.ODD_SIZE})
 
 
-def test_a_die_at_the_edge_of_the_frame_is_unsure():
-    assert not weigh([find(5, margin=0.1)], THRESHOLDS).sure
+@pytest.mark.parametrize(
+    ("die", "doubt"),
+    [
+        (find(5, margin=0.1), Doubt.CUT_OFF),
+        (find(100, size=18), Doubt.TOO_SMALL),
+        (find(100, LOGO), Doubt.UNKNOWN_LOGO),
+        (find(100, NUMERALS), Doubt.NUMERALS),
+    ],
+)
+def test_what_is_never_sure_in_a_photo_is_never_sure_on_video(die, doubt):
+    for seen in (weigh(die), fused(*[die] * 12)):
+        assert (seen.sure, seen.doubts) == (False, {doubt})
+
+
+def test_a_logo_counts_as_the_face_that_it_is_said_to_be():
+    reading = weigh(find(100, LOGO), find(200, 2), logo=6)
+    assert (reading.values, reading.sure) == ([2, 6], True)
+    assert [die.logo for die in reading.dice] == [True, False]
+
+
+@pytest.mark.parametrize("others", [[NUMERALS], [LOGO, LOGO]])
+def test_a_logo_may_be_a_numeral_among_dice_without_pips(others):
+    finds = [find(100 * place, top) for place, top in enumerate([LOGO, *others])]
+    assert weigh(*finds, logo=1).dice[0].doubts == {Doubt.NUMERALS}
+
+
+def test_looks_that_agree_are_surer_together():
+    look = find(100, 4, chance=0.93)
+    assert not fused(look).sure
+    assert fused(look, look, look).sure
+
+
+def test_one_sure_look_against_two_is_no_sure_die():
+    die = fused(find(100, 4), find(100, 4), find(100, 5))
+    assert (die.value, die.doubts) == (4, {Doubt.UNCLEAR_FACE})

@@ -31,9 +31,9 @@ def test_a_plain_roll_is_sure_and_each_die_is_where_it_lies(reader):
 
 
 def test_opencv_counts_the_pips_of_every_face(reader):
-    finds = [find for find in reader.gather(still_life(tilt=35)) if find.weight > 0.8]
+    finds = [find for find in reader.gather(still_life(tilt=35)) if find.likelihood > 0.8]
     assert {find.pips for find in finds} == set(ROLL)
-    assert all(find.agreed for find in finds)
+    assert all(find.pips == find.value for find in finds)
 
 
 @pytest.mark.parametrize("tilt", [0, 30, 50])

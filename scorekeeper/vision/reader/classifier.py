@@ -1,4 +1,4 @@
-"""Says of each spot whether it is a die, and which face is up."""
+"""Says of each spot whether it is a die, and what is on top."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ from scorekeeper.vision.reading import Frame, Spot
 
 _OFF_CENTRE = 0.1
 """A box that is out by more than this share of its size is cut again before it is believed."""
-_PLAIN = 0.97
+_PLAIN = 0.99
 """An answer less likely than this gets a second look, mirrored and with the better box."""
 
 
@@ -22,10 +22,10 @@ class Classification:
     spot: Spot
     """The place that was cut out for the last look."""
     presence: float
-    """The probability that this is a die."""
+    """The network's probability that this is a die. The rest assume that it is one."""
     faces: tuple[float, ...]
-    top_face: NDArray[np.float32]
-    """A coarse map of the crop, positive on the top face."""
+    logo: float = 0
+    numerals: float = 0
 
 
 class Classifier:
@@ -33,17 +33,21 @@ class Classifier:
         self._model = open_model(path)
 
     def judge(self, frame: Frame, spot: Spot) -> Classification:
-        chances, (across, down, growth), top_face = self._look(crop(frame, spot))
+        logits, (across, down, growth) = self._look(crop(frame, spot))
+        chances = _softmax(logits)
         misplaced = max(abs(across), abs(down), abs(growth) / 2) > _OFF_CENTRE
         if chances[0] < _PLAIN and (misplaced or chances.max() < _PLAIN):
             x, y = spot.x + across * spot.size, spot.y + down * spot.size
             spot = Spot(x, y, spot.size * float(np.exp(growth)), spot.score)
-            second, _, mirrored_face = self._look(crop(frame, spot)[:, ::-1])
-            chances, top_face = (chances + 2 * second) / 3, mirrored_face[:, ::-1]
-        faces = chances[1:] / chances[1:].sum()
-        return Classification(spot, float(1 - chances[0]), tuple(faces.tolist()), top_face)
+            chances = _softmax((logits + 2 * self._look(crop(frame, spot)[:, ::-1])[0]) / 3)
+        tops = (chances[1:] / chances[1:].sum()).tolist()
+        return Classification(spot, float(1 - chances[0]), tuple(tops[:6]), *tops[6:])
 
-    def _look(self, cut: Frame) -> tuple[NDArray[np.float64], Sequence[float], NDArray[np.float32]]:
-        logits, box, tops = self._model.run(None, {"crops": np.ascontiguousarray(cut[None])})
-        odds = np.exp(logits[0].astype(np.float64) - logits.max())
-        return odds / odds.sum(), np.clip(box[0], -0.4, 0.4).tolist(), tops[0, 0]
+    def _look(self, cut: Frame) -> tuple[NDArray[np.float64], Sequence[float]]:
+        logits, box = self._model.run(["logits", "box"], {"crops": np.ascontiguousarray(cut[None])})
+        return logits[0].astype(np.float64), np.clip(box[0], -0.4, 0.4).tolist()
+
+
+def _softmax(logits: NDArray[np.float64]) -> NDArray[np.float64]:
+    odds = np.exp(logits - logits.max())
+    return np.asarray(odds / odds.sum())

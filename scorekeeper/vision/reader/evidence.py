@@ -1,148 +1,122 @@
-"""Weighs what the locator, the classifier and the pip count say, and decides what is sure."""
+"""Weighs one picture's candidates into a reading, with its probability and its doubts."""
 
-import json
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
-from itertools import combinations
-from pathlib import Path
-from statistics import median
 
-from scorekeeper.vision.reader.classifier import Classification
-from scorekeeper.vision.reading import Die, Reading, Spot, distance
+from scorekeeper.vision.doubt import SURE, Doubt, weakest
+from scorekeeper.vision.reader.calibration import Calibration, Clues, chance, log_odds
+from scorekeeper.vision.reader.candidates import SIZE_RATIO, Candidate, apart, size_ratio
+from scorekeeper.vision.reading import Die, Reading, distance
 
-_DIE = 0.5
-"""A find with more `weight` than this is a die."""
-_SIZE_RATIO = 1.9
-"""Dice on one table are within this factor of their middle size, unless plainly dice."""
-_PLAINLY = 0.85
-_FAINT_PEAK = 0.35
-_SMALLEST_SURE = 24
+SMALLEST_SURE = 24
 """Pixels. The classifier has seen few smaller dice, and a speck of that size can pass for a 1."""
-_IN_FRAME = 0.3
+IN_FRAME = 0.35
 """A die whose centre is nearer to the frame's edge than this share of its size is cut off."""
+_MAYBE_NUMERALS = 0.1
+_TOO_MANY_LOGOS = 3
+"""So many dice without one pip on top are not an ordinary set."""
 
 
-@dataclass(frozen=True)
-class Thresholds:
-    """What it takes for a reading to be sure, as fitted by `calibration.thresholds`."""
+class Evidence:
+    """`logo` is the face that a picture in place of pips counts as, if anybody has said.
 
-    sure_face_agreed: float
-    """The least probability of a sure face, where the pip count agrees."""
-    sure_face_alone: float
-    """The same where the pip count differs or is missing."""
-    sure_weight: float
-    """The least `weight` of a sure die."""
-    suspect_weight: float
-    """A rejected find with more `weight` than this may be a missed die."""
-    suspect_score: float
-    """So may one that the locator scores above this, whatever the classifier makes of it."""
+    `expected` tells that the candidates were sought at the known size of a table's dice.
+    """
 
-    @classmethod
-    def load(cls, path: Path) -> "Thresholds":
-        return cls(**json.loads(path.read_bytes()))
+    def __init__(
+        self,
+        candidates: Sequence[Candidate],
+        calibration: Calibration,
+        logo: int | None = None,
+        expected: bool = False,
+    ) -> None:
+        self._candidates = candidates
+        self._calibration = calibration
+        self._logo = logo
+        self._expected = expected
+        self.places = apart(candidates)
 
-
-@dataclass(frozen=True)
-class Candidate:
-    classification: Classification
-    pips: int | None
-    margin: float
-    """From the centre to the nearest edge of the frame, in die sizes."""
-
-    @property
-    def spot(self) -> Spot:
-        return self.classification.spot
-
-    @property
-    def agreed(self) -> bool:
-        return self.pips == self.classification.faces.index(max(self.classification.faces)) + 1
+    def reading(self) -> Reading:
+        rejected = [(c, chance) for c, chance in self._presences if chance <= 0.5]
+        complete = math.prod(1 - chance for _, chance in rejected)
+        if self.dice:
+            complete *= chance(self._calibration.complete, self.complete_clues())
+        dice = [self._die(c, presence) for c, presence in self._presences if presence > 0.5]
+        suspects = tuple(c.spot for c, presence in rejected if presence > 1 - SURE)
+        return Reading(tuple(sorted(dice, key=lambda die: die.x)), suspects, complete)
 
     @cached_property
-    def weight(self) -> float:
-        """How much this looks like a die to both networks and the pip count, from 0 to 1."""
-        # Many things show one or two round spots, but few show three or more alike.
-        doubt = 0.3 if self.agreed and (self.pips or 0) >= 3 else 0.7
-        return float(self.classification.presence**doubt * min(self.spot.score / 0.7, 1) ** 0.45)
+    def dice(self) -> list[Candidate]:
+        return [candidate for candidate, presence in self._presences if presence > 0.5]
 
+    def company_clues(self, candidate: Candidate) -> Clues:
+        others = [other for other in self.places if other is not candidate]
+        company = max((other.likelihood for other in others), default=0)
+        ratio = size_ratio(candidate.spot, others) if others else 1
+        return {
+            "by_itself": log_odds(candidate.likelihood),
+            "unlikely": min(0, log_odds(candidate.likelihood)),
+            "company": 1 if self._expected else company,
+            "odd_size": company * max(0, math.log(ratio / 1.3)),
+        }
 
-def overlap(one: Spot, other: Spot) -> bool:
-    """Whether two spots are too close to be two dice. A die swallows the finds inside it."""
-    small, large = sorted((one.size, other.size))
-    reach = 0.5 if small < 0.75 * large else 0.42
-    return distance(one, other) < reach * large
+    def face_clues(self, candidate: Candidate) -> Clues:
+        seen = candidate.classification
+        return {
+            "classifier": log_odds(max(self._faces(candidate))),
+            "presence": log_odds(seen.presence),
+            "cut": max(0, 0.5 - candidate.margin),
+            **candidate.shared_clues,
+        }
 
+    def complete_clues(self) -> Clues:
+        """Where the dice that were found are hard to see, another may have been overlooked."""
+        hidden = (
+            other.likelihood
+            for other in self._candidates
+            if all(other is not place for place in self.places)
+            and all(distance(other.spot, die.spot) > 0.3 * die.spot.size for die in self.dice)
+        )
+        return {
+            "weakest_die": log_odds(min(die.likelihood for die in self.dice)),
+            "weakest_peak": log_odds(min(die.spot.score for die in self.dice)),
+            "swallowed": max(hidden, default=0),
+            "dice": math.log(len(self.dice)),
+        }
 
-def ruled_out(spot: Spot, finds: Sequence[Candidate]) -> bool:
-    """Whether the plain dice found so far leave no reason to examine a spot."""
-    dice = [find for find in finds if find.weight > _PLAINLY]
-    if any(overlap(spot, die.spot) and spot.size < 1.3 * die.spot.size for die in dice):
-        return True
-    return bool(dice) and spot.score < _FAINT_PEAK and not _fits(spot, dice)
+    @cached_property
+    def _presences(self) -> list[tuple[Candidate, float]]:
+        weights = self._calibration.company
+        return [(place, chance(weights, self.company_clues(place))) for place in self.places]
 
+    def _faces(self, candidate: Candidate) -> tuple[float, ...]:
+        seen = candidate.classification
+        unknown = (seen.numerals + (0 if self._logo else seen.logo)) / len(seen.faces)
+        return tuple(
+            pips + unknown + seen.logo * (face == self._logo)
+            for face, pips in enumerate(seen.faces, 1)
+        )
 
-def pick_dice(finds: Sequence[Candidate]) -> list[Candidate]:
-    dice: list[Candidate] = []
-    # One face of a die can pass for a die itself, so among plain dice the larger goes first.
-    for find in sorted(finds, key=lambda f: (min(f.weight, _PLAINLY), f.spot.size), reverse=True):
-        free = find.weight > _DIE and not any(overlap(find.spot, die.spot) for die in dice)
-        if free and not _is_a_heap(find, finds):
-            dice.append(find)
-    return [die for die in dice if die.weight > _PLAINLY or _fits(die.spot, dice)]
+    def _die(self, candidate: Candidate, presence: float) -> Die:
+        spot, seen, faces = candidate.spot, candidate.classification, self._faces(candidate)
+        logo = candidate.value is None and seen.logo > seen.numerals
+        found = {
+            Doubt.TOO_SMALL: spot.size < SMALLEST_SURE,
+            Doubt.CUT_OFF: candidate.margin < IN_FRAME,
+            Doubt.ODD_SIZE: size_ratio(spot, self.dice) > SIZE_RATIO,
+            Doubt.UNKNOWN_LOGO: logo and not self._logo,
+            Doubt.NUMERALS: seen.numerals > _MAYBE_NUMERALS or (logo and self._no_ordinary_set),
+        }
+        doubts = frozenset(doubt for doubt, holds in found.items() if holds)
+        face = chance(self._calibration.face, self.face_clues(candidate))
+        if doubts & {Doubt.UNKNOWN_LOGO, Doubt.NUMERALS}:
+            face = min(face, max(faces))
+        doubts = doubts or weakest({Doubt.MAYBE_NO_DIE: presence, Doubt.UNCLEAR_FACE: face})
+        return Die(spot.x, spot.y, spot.size, faces, presence * face, doubts=doubts, logo=logo)
 
-
-def typical_size(dice: Sequence[Candidate]) -> float:
-    best = max(die.weight for die in dice)
-    return median(die.spot.size for die in dice if die.weight > 0.85 * best)
-
-
-def weigh(finds: Sequence[Candidate], thresholds: Thresholds) -> Reading:
-    dice = pick_dice(finds)
-    suspects = tuple(
-        find.spot
-        for find in finds
-        if (find.weight > thresholds.suspect_weight or find.spot.score > thresholds.suspect_score)
-        and not any(overlap(find.spot, die.spot) for die in dice)
-        and (not dice or find.weight > _DIE or _fits(find.spot, dice))
-    )
-    return Reading(
-        tuple(
-            Die(
-                f.spot.x,
-                f.spot.y,
-                f.spot.size,
-                f.classification.faces,
-                float(_sure(f, dice, thresholds)),
-            )
-            for f in sorted(dice, key=lambda find: find.spot.x)
-        ),
-        suspects,
-    )
-
-
-def _is_a_heap(find: Candidate, finds: Sequence[Candidate]) -> bool:
-    """Dice packed in a block can pass for one large die, but less well than for themselves."""
-    parts = [
-        part
-        for part in finds
-        if part.weight > _PLAINLY
-        and part.spot.score > find.spot.score
-        and part.spot.size < 0.6 * find.spot.size
-        and overlap(part.spot, find.spot)
-    ]
-    return any(not overlap(one.spot, other.spot) for one, other in combinations(parts, 2))
-
-
-def _fits(spot: Spot, dice: Sequence[Candidate]) -> bool:
-    return 1 / _SIZE_RATIO < spot.size / typical_size(dice) < _SIZE_RATIO
-
-
-def _sure(find: Candidate, dice: Sequence[Candidate], thresholds: Thresholds) -> bool:
-    needed = thresholds.sure_face_agreed if find.agreed else thresholds.sure_face_alone
-    return (
-        max(find.classification.faces) >= needed
-        and find.weight >= thresholds.sure_weight
-        and find.margin > _IN_FRAME
-        and find.spot.size >= _SMALLEST_SURE
-        and _fits(find.spot, dice)
-    )
+    @property
+    def _no_ordinary_set(self) -> bool:
+        if any(die.classification.numerals > 0.5 for die in self.dice):
+            return True
+        return len(self.dice) >= _TOO_MANY_LOGOS and not any(die.value for die in self.dice)

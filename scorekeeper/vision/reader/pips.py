@@ -1,65 +1,100 @@
-"""Counts the pips on a top face with plain OpenCV, as a second opinion on the classifier."""
+"""Counts pips with plain OpenCV: a second opinion that takes only the box from the networks.
+
+From any angle, the pips of one face are blobs of one size and shape, each opposite another about
+the face's middle. Those of a side face are narrower, and things that are not dice seldom have any.
+"""
+
+import math
+from dataclasses import dataclass
+from itertools import combinations_with_replacement
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
-from scorekeeper.vision.reader.crops import crop
+from scorekeeper.vision.reader.crops import CROP_MARGIN, crop
 from scorekeeper.vision.reading import Frame, Spot
 
-_PIXELS = 72
-_WITHIN_DIE = np.hypot(*(np.indices((_PIXELS, _PIXELS)) - _PIXELS / 2)) < 0.41 * _PIXELS
-_INK_LEVELS = 0.65, 0.5, 0.8, 0.35
-"""Cuts between the body's colour (0) and the pips' (1). Two must give the same count."""
-_PIP_AREA = 0.008, 0.42
-"""The least and most of a face that one pip covers. The most is the big 1 of Asian dice."""
-_LIKE_THE_LARGEST = 0.35
-"""Pips on one face are alike: a blob under this share of the largest is a glint or a speck."""
+_PIXELS = 60
+_DIE = _PIXELS / CROP_MARGIN
+_MIDDLE = complex(_PIXELS - 1, _PIXELS - 1) / 2
+_CORE = np.flatnonzero(np.hypot(*(np.indices((_PIXELS, _PIXELS)) - _MIDDLE.real)) < 0.34 * _DIE)[
+    ::3
+]
+_WIDER_THAN_A_PIP = np.ones((15, 15), np.uint8)
+_INK_LEVELS = 0.5, 0.7, 0.33, 0.85
+"""Cuts between the body's colour (0) and the pips' (1), tried until one gives a pattern."""
+_PIP_AREA = 0.003 * _DIE**2, 0.13 * _DIE**2
+_ALIKE = 0.58
+"""A pip's least area, against the largest on its face."""
+_FACE = 0.29 * _DIE
+_ROUND = 0.66
+_FARTHEST_PIP, _FARTHEST_MIDDLE, _OPPOSITE = 0.52 * _DIE, 0.24 * _DIE, 0.08 * _DIE
 
 
-def count_pips(frame: Frame, spot: Spot, top_face: NDArray[np.float32]) -> int | None:
-    """The number of pips where `top_face` is positive, or None where no clean count can be had."""
-    face = _own_face(top_face)
-    inner = np.flatnonzero(cv2.erode(face.astype(np.uint8), np.ones((3, 3), np.uint8)))[::3]
-    if len(inner) < 30:
-        return None
-    cut = cv2.GaussianBlur(crop(frame, spot, _PIXELS), (3, 3), 0).astype(np.float32)
-    samples = cut.reshape(-1, 3)[inner]
-    body = np.sort(samples, axis=0)[len(samples) // 2]
-    unlike_body = samples - body
-    most_unlike = np.argsort((unlike_body**2).sum(1))[-len(samples) // 16 :]
-    ink = np.sort(unlike_body[most_unlike], axis=0)[len(most_unlike) // 2]
-    # Project on the pips' own colour, so that glints on dark pips and shade on light ones vanish.
-    toward_ink = ink / max(float(ink @ ink), 1)
-    inked = cv2.transform(cut, toward_ink[None]) - body @ toward_ink
-    counts: list[int | None] = []
+@dataclass(frozen=True)
+class _Blob:
+    place: complex
+    area: float
+    radius: float
+
+
+def count_pips(frame: Frame, spot: Spot) -> int | None:
+    """None where no clean pattern shows."""
+    ink = _ink(cv2.GaussianBlur(crop(frame, spot, _PIXELS), (3, 3), 0))
     for level in _INK_LEVELS:
-        count = _count_blobs(inked > level, face)
-        if count and count in counts:
-            return count
-        counts.append(count)
+        inked = cv2.compare(ink, level, cv2.CMP_GT)
+        if (pips := _pattern(_blobs(inked))) and _all_the_ink(pips, inked):
+            return len(pips)
     return None
 
 
-def _own_face(top_face: NDArray[np.float32]) -> NDArray[np.bool_]:
-    """The map also shows the neighbours' faces: keep the largest patch within this die's box."""
-    mapped = (cv2.resize(np.ascontiguousarray(top_face), (_PIXELS, _PIXELS)) > 0) & _WITHIN_DIE
-    patches, _ = cv2.findContours(mapped.astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
-    face = np.zeros(mapped.shape, np.uint8)
-    if patches:
-        cv2.fillConvexPoly(face, cv2.convexHull(max(patches, key=cv2.contourArea)), (1,))
-    return face > 0
+def _ink(cut: cv2.typing.MatLike) -> cv2.typing.MatLike:
+    """How far each pixel is from its surroundings toward the pips' colour, from 0 to about 1."""
+    colours = cut.astype(np.float32)
+    samples = colours.reshape(-1, 3)[_CORE]
+    unlike_body = samples - np.sort(samples, axis=0)[len(samples) // 2]
+    most_unlike = np.argsort((unlike_body**2).sum(1))[-len(samples) // 16 :]
+    ink = np.sort(unlike_body[most_unlike], axis=0)[len(most_unlike) // 2]
+    # Along the pips' own colour, glints on dark pips and shade on light ones vanish.
+    inked = cv2.transform(colours, ink[None] / max(float(ink @ ink), 1))
+    return cv2.morphologyEx(inked, cv2.MORPH_TOPHAT, _WIDER_THAN_A_PIP)
 
 
-def _count_blobs(inked: NDArray[np.bool_], face: NDArray[np.bool_]) -> int | None:
-    contours, _ = cv2.findContours(
-        (inked & face).astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE
-    )
-    least, most = (share * face.sum() for share in _PIP_AREA)
-    areas = []
-    for contour in contours:
-        area, outline = cv2.contourArea(contour), cv2.arcLength(contour, closed=True)
-        if least < area < most and 4 * np.pi * area > 0.55 * outline**2:
-            areas.append(area)
-    count = sum(area > _LIKE_THE_LARGEST * max(areas) for area in areas)
-    return count if 1 <= count <= 6 else None
+def _blobs(inked: cv2.typing.MatLike) -> list[_Blob]:
+    blobs = []
+    for contour in cv2.findContours(inked, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]:
+        # Holes, such as a glint within a pip, run the other way round.
+        area = -cv2.contourArea(contour, oriented=True)
+        if not _PIP_AREA[0] < area < _PIP_AREA[1]:
+            continue
+        centre, radius = cv2.minEnclosingCircle(contour)
+        place = complex(*centre) - _MIDDLE
+        roundness = 4 * math.pi * area / cv2.arcLength(contour, closed=True) ** 2
+        if abs(place) < _FARTHEST_PIP and roundness > _ROUND:
+            blobs.append(_Blob(place, area, radius))
+    return blobs
+
+
+def _pattern(blobs: list[_Blob]) -> list[_Blob]:
+    """The most blobs that are large and lie opposite one another about one middle."""
+    largest = max((blob.area for blob in blobs), default=0)
+    large = [blob for blob in blobs if blob.area > _ALIKE * largest][:12]
+    best: list[_Blob] = []
+    for one, other in combinations_with_replacement(large, 2):
+        twice_middle = one.place + other.place
+        if abs(twice_middle) < 2 * _FARTHEST_MIDDLE:
+            mirrored = [twice_middle - blob.place for blob in large]
+            paired = [b for b in large if any(abs(b.place - at) < _OPPOSITE for at in mirrored)]
+            best = paired if len(best) < len(paired) <= 6 else best
+    return best
+
+
+def _all_the_ink(pips: list[_Blob], inked: cv2.typing.MatLike) -> bool:
+    """Pips that ran together, or were passed over, leave ink on the face."""
+    middle = _MIDDLE + sum(pip.place for pip in pips) / len(pips)
+    face = np.zeros(inked.shape, np.uint8)
+    cv2.circle(face, (round(middle.real), round(middle.imag)), round(_FACE), (255,), -1)
+    for pip in pips:
+        at = _MIDDLE + pip.place
+        cv2.circle(face, (round(at.real), round(at.imag)), round(pip.radius + 1.5), (0,), -1)
+    return cv2.countNonZero(cv2.bitwise_and(face, inked)) < 0.5 * max(pip.area for pip in pips)

@@ -3,20 +3,22 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from scorekeeper.vision.reader.classifier import Classifier
-from scorekeeper.vision.reader.crops import resized
-from scorekeeper.vision.reader.evidence import (
+from scorekeeper.vision.reader.calibration import Calibration
+from scorekeeper.vision.reader.candidates import (
+    PLAINLY,
     Candidate,
-    Thresholds,
+    apart,
     overlap,
-    pick_dice,
     ruled_out,
     typical_size,
-    weigh,
 )
+from scorekeeper.vision.reader.classifier import Classifier
+from scorekeeper.vision.reader.crops import resized
+from scorekeeper.vision.reader.evidence import Evidence
+from scorekeeper.vision.reader.fusion import fuse
 from scorekeeper.vision.reader.locator import Locator
 from scorekeeper.vision.reader.pips import count_pips
-from scorekeeper.vision.reading import Frame, Reading, Spot
+from scorekeeper.vision.reading import Die, Frame, Reading, Spot
 
 _BEST_SIZE = 17
 """The locator sees a die this many pixels wide. More is slower; less misses touching dice."""
@@ -25,21 +27,22 @@ _SURVEY_SIDES = 320, 160, 80
 _CLOSER_SIDES = 640, 1280
 """Tried in turn while no die has been found."""
 _LARGEST_SIDE = 1600
-_CLEAR_WEIGHT = 0.8
-_WORTH_COUNTING = 0.1
+_WORTH_COUNTING = 0.02
 
 
 class Reader:
-    def __init__(self, models_dir: Path, logo: int | None = None) -> None:
+    def __init__(
+        self, models_dir: Path, logo: int | None = None, calibration: Calibration | None = None
+    ) -> None:
         self.logo = logo
         """The face that a picture in place of pips counts as, once somebody has said."""
         self._locator = Locator(models_dir / "locator.onnx")
         self._classifier = Classifier(models_dir / "classifier.onnx")
-        self.thresholds = Thresholds.load(models_dir / "thresholds.json")
+        self.calibration = calibration or Calibration.load(models_dir / "thresholds.json")
 
     def read(self, frame: Frame, die_size: float | None = None) -> Reading:
         """Knowing the dice's size, in pixels, spares the search through scales."""
-        return weigh(self.gather(frame, die_size), self.thresholds)
+        return self._weigh(self.gather(frame, die_size), expected=die_size is not None)
 
     def locate(self, frame: Frame, die_size: float | None = None) -> list[Spot]:
         """Where dice may be, weak spots included, without reading them."""
@@ -49,25 +52,32 @@ class Reader:
         return _distinct(self._locator.find(frame, zoom))
 
     def examine(self, frame: Frame, spots: Sequence[Spot]) -> Reading:
-        return weigh([self._find(frame, spot) for spot in spots], self.thresholds)
+        return self._weigh([self._candidate(frame, spot) for spot in spots], expected=True)
+
+    def fuse(self, looks: Sequence[Die], missed: int = 0) -> Die:
+        """One reading from several of a lying die. `missed` further looks saw no die there."""
+        return fuse(looks, missed, self.calibration.followed)
 
     def gather(self, frame: Frame, die_size: float | None = None) -> list[Candidate]:
-        """All the evidence in a frame, before any threshold is applied."""
+        """All the evidence in a frame, before it is weighed."""
         if die_size is not None:
             return self._add(frame, [], self.locate(frame, die_size))
         finds = self._add(frame, [], _distinct(self._survey(frame)))
         searched = _SURVEY_SIDES[0]
         for side in _CLOSER_SIDES:
-            if any(die.weight > _CLEAR_WEIGHT for die in pick_dice(finds)):
+            if any(find.likelihood > PLAINLY for find in finds):
                 break
             if searched < max(frame.shape):
                 finds = self._add(frame, finds, _distinct(self._at_side(frame, side)))
                 searched = side
-        if dice := pick_dice(finds):
+        if dice := [find for find in apart(finds) if find.likelihood > 0.5]:
             size = typical_size(dice)
             if size * searched / max(frame.shape) < 0.85 * _BEST_SIZE:
                 finds = self._add(frame, finds, self.locate(frame, size))
         return finds
+
+    def _weigh(self, candidates: Sequence[Candidate], expected: bool) -> Reading:
+        return Evidence(candidates, self.calibration, self.logo, expected).reading()
 
     def _survey(self, frame: Frame) -> list[Spot]:
         height, width = frame.shape[:2]
@@ -87,17 +97,16 @@ class Reader:
         finds = list(finds)
         for spot in spots:
             if not ruled_out(spot, finds):
-                finds.append(self._find(frame, spot))
+                finds.append(self._candidate(frame, spot))
         return finds
 
-    def _find(self, frame: Frame, spot: Spot) -> Candidate:
+    def _candidate(self, frame: Frame, spot: Spot) -> Candidate:
         classification = self._classifier.judge(frame, spot)
         spot, (height, width) = classification.spot, frame.shape[:2]
         counted = classification.presence > _WORTH_COUNTING
-        pips = count_pips(frame, spot, classification.top_face) if counted else None
-        return Candidate(
-            classification, pips, min(spot.x, spot.y, width - spot.x, height - spot.y) / spot.size
-        )
+        pips = count_pips(frame, spot) if counted else None
+        margin = min(spot.x, spot.y, width - spot.x, height - spot.y) / spot.size
+        return Candidate(classification, pips, margin, self.calibration.die)
 
 
 def _distinct(spots: Sequence[Spot]) -> list[Spot]:

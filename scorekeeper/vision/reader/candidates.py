@@ -1,0 +1,119 @@
+"""What is known of each place that may be a die, and which of those places are the dice."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
+from statistics import median
+
+from scorekeeper.vision.reader.calibration import Clues, chance, log_odds
+from scorekeeper.vision.reader.classifier import Classification
+from scorekeeper.vision.reading import Spot, distance
+
+PLAINLY = 0.95
+"""A candidate this likely is a die, whatever the others are like."""
+SIZE_RATIO = 1.9
+"""Dice on one table are within this factor of their middle size."""
+_FAINT_PEAK = 0.3
+_WELL_SEEN = 40
+"""Pixels across, beyond which a die gets no easier to read."""
+
+
+@dataclass(frozen=True)
+class Candidate:
+    classification: Classification
+    pips: int | None
+    margin: float
+    """From the centre to the nearest edge of the frame, in die sizes."""
+    weights: Clues
+    """The calibration's `die`."""
+
+    @property
+    def spot(self) -> Spot:
+        return self.classification.spot
+
+    @cached_property
+    def value(self) -> int | None:
+        """The likeliest number of pips, or None if something else is likelier on top."""
+        seen = self.classification
+        best = max(seen.faces)
+        return seen.faces.index(best) + 1 if best >= seen.logo + seen.numerals else None
+
+    @property
+    def shared_clues(self) -> Clues:
+        """Those that bear on both whether this is a die and what it shows."""
+        counted, read = self.pips or 0, self.value or 0
+        return {
+            "pips_agree": 0 < counted == read,
+            # The count's own mistakes are mostly pips that it lost.
+            "fewer_pips": 0 < counted < read,
+            "more_pips": counted > read,
+            "no_pips": self.value is None,
+            "small": max(0, math.log(_WELL_SEEN / self.spot.size)),
+        }
+
+    @property
+    def clues(self) -> Clues:
+        return {
+            "classifier": log_odds(self.classification.presence),
+            "locator": log_odds(self.spot.score),
+            # Many things show one or two round spots, but few show three or more alike.
+            "many_pips_agree": self.pips == self.value and (self.pips or 0) >= 3,
+            **self.shared_clues,
+        }
+
+    @cached_property
+    def likelihood(self) -> float:
+        """That this is a die, going by itself."""
+        return chance(self.weights, self.clues)
+
+
+def overlap(one: Spot, other: Spot) -> bool:
+    """Whether two spots are too close to be two dice. A die swallows the finds inside it."""
+    small, large = sorted((one.size, other.size))
+    reach = 0.5 if small < 0.75 * large else 0.42
+    return distance(one, other) < reach * large
+
+
+def ruled_out(spot: Spot, candidates: Sequence[Candidate]) -> bool:
+    """Whether the plain dice found so far leave no reason to examine a spot."""
+    dice = [candidate for candidate in candidates if candidate.likelihood > PLAINLY]
+    if any(overlap(spot, die.spot) and spot.size < 1.3 * die.spot.size for die in dice):
+        return True
+    return bool(dice) and spot.score < _FAINT_PEAK and size_ratio(spot, dice) > SIZE_RATIO
+
+
+def apart(candidates: Sequence[Candidate]) -> list[Candidate]:
+    """One candidate for each place: of those that overlap, the best."""
+    chosen: list[Candidate] = []
+    # One face of a die can pass for a die itself, so among plain dice the larger goes first.
+    ranked = sorted(candidates, key=lambda c: (min(c.likelihood, PLAINLY), c.spot.size))
+    for candidate in reversed(ranked):
+        free = not any(overlap(candidate.spot, other.spot) for other in chosen)
+        if free and not _is_a_heap(candidate, candidates):
+            chosen.append(candidate)
+    return chosen
+
+
+def typical_size(candidates: Sequence[Candidate]) -> float:
+    best = max(candidate.likelihood for candidate in candidates)
+    return median(c.spot.size for c in candidates if c.likelihood >= 0.9 * best)
+
+
+def size_ratio(spot: Spot, candidates: Sequence[Candidate]) -> float:
+    """How many times larger or smaller it is than the likeliest of these."""
+    ratio = spot.size / typical_size(candidates)
+    return max(ratio, 1 / ratio)
+
+
+def _is_a_heap(whole: Candidate, candidates: Sequence[Candidate]) -> bool:
+    """Dice packed together can pass for one large die, but less well than for themselves."""
+    parts = [
+        part
+        for part in candidates
+        if part.likelihood > max(whole.likelihood, 0.5)
+        and part.spot.size < 0.75 * whole.spot.size
+        and overlap(part.spot, whole.spot)
+    ]
+    return any(not overlap(one.spot, other.spot) for one, other in combinations(parts, 2))
