@@ -1,13 +1,14 @@
 // What the camera is doing, its picture, and the buttons that go with it.
 
-import { post, upload } from "../api.js";
-import { openDialog } from "../dialog.js";
+import { post } from "../api.js";
+import { confirmed, openDialog } from "../dialog.js";
 import { button, byId, el, fill, icon, paint, reporting } from "../dom.js";
 import { showPicture } from "../picture.js";
+import { usePhoneButton } from "../use-phone.js";
 import { setMode } from "./entry.js";
-import { editDice } from "./fix.js";
 import { state } from "./live.js";
-import { act, check, inTurn } from "./taps.js";
+import { wirePhoto } from "./photo.js";
+import { inTurn } from "./taps.js";
 
 const STATUSES = {
   ready: ["camera", "Ready"],
@@ -17,53 +18,70 @@ const STATUSES = {
   paused: ["pause", "Paused"],
   none: ["camera-off", "No camera"],
 };
+const DEMO_WARNING = "It takes the camera’s place, and its made-up throws are scored in this game.";
 
 const startDemo = reporting(async () => {
+  const ask = () => confirmed("Switch to the demo?", DEMO_WARNING, "Use the demo");
+  if (!state.camera.replaceable && !(await ask())) return;
   await post("/api/camera/source", { id: "demo" });
   setMode("camera");
 });
 
-export const demoButton = (label) => button(label, startDemo, { "data-once": "" });
+/** The ways to get a picture when there is none. */
+export const otherCameras = () => [
+  usePhoneButton({ class: "other-camera" }),
+  button("Try the demo", startDemo, { class: "other-camera", "data-once": "" }),
+];
 
 function throwDice() {
   setMode("camera"); // the picture is the demo
   inTurn(() => post("/api/camera/demo/throw"));
 }
 
-export const throwButton = () =>
-  button([icon("moving"), "Throw"], throwDice, { class: "primary throw", "data-once": "" });
+export const throwButton = (disabled) =>
+  button([icon("moving"), "Throw"], throwDice, {
+    class: "primary throw",
+    "data-once": "",
+    disabled,
+  });
 
-async function readPhoto(input) {
-  const [photo] = input.files;
-  if (!photo) return;
-  const { revision } = state;
-  const label = byId("photo-label");
-  label.textContent = "Reading…";
-  try {
-    const { values, sure, dice } = await upload("/api/camera/photo", photo);
-    const enter = (roll) => inTurn(() => act({ type: "roll", dice: roll, revision }));
-    if (sure && !(await check({ type: "roll", dice: values })).refusal) return enter(values);
-    const doubtful = dice.findIndex((seen) => !seen.sure);
-    const seen = dice.map((each) => each.value);
-    editDice("Is this the roll?", seen, Math.max(0, doubtful), enter);
-  } finally {
-    label.textContent = "Photo";
-    input.value = "";
-  }
+const isStopped = (camera) => camera.paused || camera.setting_up;
+
+/** A question is in plain view anyway, so it does not hide a lost camera or a pause. */
+function statusOf(camera) {
+  if (["lost", "waiting"].includes(camera.health)) return "none";
+  return camera.health === "ok" && isStopped(camera) ? "paused" : camera.status;
 }
 
-export function drawCamera({ camera }) {
-  const [symbol, word] = STATUSES[camera.status];
-  const missing = camera.status === "none";
-  const paused = camera.status === "paused";
-  byId("camera-status").dataset.status = camera.status;
-  paint(byId("camera-status"), word, () => [icon(symbol), word]);
+function drawPause({ camera, question }) {
+  const stopped = isStopped(camera);
+  const node = byId("pause");
+  node.hidden = !(stopped || camera.health === "ok" || (question && camera.health !== "off"));
+  paint(node, stopped, () =>
+    stopped
+      ? [icon("play"), "Resume"]
+      : [icon("pause"), el("span", { class: "wide-only" }, "Pause")],
+  );
+}
+
+async function pauseOrResume() {
+  const { camera } = state;
+  if (camera.setting_up) await post("/api/camera/setup", { open: false });
+  await post("/api/camera/pause", { paused: !isStopped(camera) });
+}
+
+export function drawCamera(state) {
+  const { camera } = state;
+  const status = statusOf(camera);
+  const missing = camera.health !== "ok";
+  byId("camera-status").dataset.status = status;
+  paint(byId("camera-status"), STATUSES[status], ([symbol, word]) => [icon(symbol), word]);
   byId("camera-message").textContent = camera.message;
   byId("camera-note").textContent = camera.message;
   byId("enlarge").hidden = missing;
-  byId("try-demo").hidden = !missing;
-  byId("pause").hidden = missing;
-  byId("pause").setAttribute("aria-pressed", paused);
+  byId("other-cameras").hidden = !missing;
+  drawPause(state);
+  byId("quick-photo").hidden = !missing || !byId("pause").hidden || state.phase === "over";
 }
 
 function enlargePicture() {
@@ -75,11 +93,8 @@ function enlargePicture() {
 export function wireCamera() {
   byId("enlarge").onclick = enlargePicture;
   showPicture(byId("picture"));
-  fill(byId("try-demo"), demoButton("Try the demo"));
+  fill(byId("other-cameras"), otherCameras());
   byId("camera-status").onclick = () => setMode("camera");
-  byId("pause").onclick = reporting(() =>
-    post("/api/camera/pause", { paused: state.camera.status !== "paused" }),
-  );
-  byId("photo").onclick = () => byId("photo-file").click();
-  byId("photo-file").onchange = reporting((event) => readPhoto(event.target));
+  byId("pause").onclick = reporting(pauseOrResume);
+  wirePhoto();
 }

@@ -1,63 +1,45 @@
-// Mending a roll that was misread or mistyped.
+// Mending dice that were misread or mistyped.
 
-import { openDialog } from "../dialog.js";
-import { die, faceKeys } from "../dice.js";
-import { button, el, fill } from "../dom.js";
+import { button, el } from "../dom.js";
+import { editDice } from "./dice-editor.js";
 import { state } from "./live.js";
-import { act, inTurn } from "./taps.js";
+import { act, answer, inTurn } from "./taps.js";
 
-const MOST_DICE = 6;
+/** The tray shows so many offers. The rest are in Fix a die. */
+export const OFFERS_IN_TRAY = 2;
 
-/** Lets the player change `values`, starting at the die in `place`, and hands them to `onSave`. */
-export function editDice(title, values, place, onSave) {
-  const edited = [...values];
-  let chosen = place;
-  const row = el("div", { class: "faces editing", role: "group", "aria-label": "The roll" });
-  const add = button("Add a die", () => choose(edited.push(1) - 1));
-  const remove = button("Remove this die", () => {
-    edited.splice(chosen, 1);
-    choose(Math.min(chosen, edited.length - 1));
+export const choose = (choice, dice) => inTurn(() => answer({ choice, dice }));
+
+/** Says what the dice in question show, and answers nothing else. */
+export function fixQuestionDie(place) {
+  const { question, revision } = state;
+  editDice({
+    title: "What was thrown?",
+    dice: question.dice,
+    place,
+    save: (dice) => answer({ choice: question.restate, dice, revision }),
   });
+}
 
-  function choose(next) {
-    chosen = next;
-    add.disabled = edited.length >= MOST_DICE;
-    remove.disabled = edited.length === 1;
-    const key = (value, at) =>
-      button(die(value), () => choose(at), {
-        class: "die-button",
-        "aria-label": `Die ${at + 1}: ${value}`,
-        "aria-current": at === chosen,
-      });
-    fill(row, edited.map(key));
-  }
-
-  function setFace(value) {
-    edited[chosen] = value;
-    choose(chosen);
-  }
-
-  choose(place);
-  openDialog(title, (close) => [
-    el("p", {}, "Tap the die that is wrong…"),
-    row,
-    el("p", {}, "…then the face that it really shows."),
-    faceKeys(setFace),
-    el("div", { class: "row" }, add, remove),
-    button(
-      "Save the roll",
-      () => {
-        close();
-        onSave(edited);
-      },
-      { class: "primary", "data-once": "" },
-    ),
-  ]);
+function otherFixes(offers, close) {
+  const take = (offer) => () => {
+    close();
+    choose(offer.id);
+  };
+  const buttons = offers.map((offer) => button(offer.label, take(offer), { "data-once": "" }));
+  return buttons.length > 0 && el("div", { class: "row" }, "Or:", buttons);
 }
 
 export function fixLastRoll(place = 0) {
-  const { last_roll, players, revision } = state;
-  editDice(`Fix ${players[last_roll.player].name}’s roll`, last_roll.dice, place, (dice) =>
-    inTurn(() => act({ type: "fix_roll", dice, revision })),
-  );
+  const { last_roll, last_keep, last_throw, offers, players, revision } = state;
+  const { player, dice: values } = last_roll ?? last_keep;
+  const what = last_roll ? "roll" : "keep";
+  editDice({
+    title: `Fix ${players[player].name}’s ${what}`,
+    verb: `Save the ${what}`,
+    dice: last_throw?.dice ?? values.map((value) => ({ value })),
+    place,
+    save: (dice) => String(dice) === String(values) || act({ type: `fix_${what}`, dice, revision }),
+    below: (close) => otherFixes(offers.slice(OFFERS_IN_TRAY), close),
+  });
 }

@@ -1,0 +1,123 @@
+// The dialog in which a player says what the dice really show.
+
+import { openDialog } from "../dialog.js";
+import { die, faceKeys } from "../dice.js";
+import { button, el, fill, icon } from "../dom.js";
+import { inTurn } from "./taps.js";
+
+const MOST_DICE = 6;
+
+/** What the camera saw of one die. Pictures do not outlive a restart, so one may fail to come. */
+export const diePicture = (address) =>
+  el("img", {
+    class: "die-picture",
+    src: address,
+    alt: "",
+    onerror: (event) => event.target.classList.add("gone"),
+  });
+
+/**
+ * Lets the player change `dice`, each `{value, picture}`, starting at the one in `place`. The
+ * dialog stays open until `save(values)` has succeeded, so a refusal loses nothing.
+ * `above` and `below(close)` add content. `advise(values)` gives a warning, or none. With
+ * `tapAway`, each die has a button that leaves it out.
+ */
+export function editDice({ title, dice, place = 0, save, above, below, advise, tapAway, verb }) {
+  const edited = dice.map((seen) => ({ ...seen }));
+  const counted = () => edited.filter((each) => !each.away).map((each) => each.value);
+  let chosen = place;
+  let close;
+  const row = el("div", { class: "faces editing", role: "group", "aria-label": "The roll" });
+  const advice = el("p", { class: "advice", role: "status" });
+  const add = button("Add a die", () => choose(edited.push({ value: null }) - 1));
+  const remove = button("Remove this die", () => {
+    edited.splice(chosen, 1);
+    choose(Math.min(chosen, edited.length - 1));
+  });
+  const saveNow = async (values) => {
+    await save(values);
+    close();
+  };
+  const done = button(
+    verb ?? "Save the roll",
+    () => {
+      const values = counted();
+      inTurn(() => saveNow(values));
+    },
+    { class: "primary", "data-once": "" },
+  );
+
+  function toggle(each) {
+    each.away = !each.away;
+    choose(chosen);
+  }
+
+  const column = (each, at) =>
+    el(
+      "div",
+      { class: each.away ? "away" : null },
+      button(
+        [
+          each.picture && diePicture(each.picture),
+          each.value ? die(each.value) : el("span", { class: "slot" }),
+        ],
+        () => choose(at),
+        {
+          class: "die-button",
+          "aria-label": `Die ${at + 1}: ${each.value ?? "no face yet"}`,
+          "aria-current": at === chosen,
+        },
+      ),
+      tapAway &&
+        button(icon(each.away ? "plus" : "close"), () => toggle(each), {
+          class: "quiet",
+          "aria-label": `${each.away ? "Count" : "Leave out"} die ${at + 1}`,
+        }),
+    );
+
+  async function warn(values) {
+    const blank = values.includes(null);
+    const warning = blank ? "Tap the face of the die that you added." : await advise?.(values);
+    if (String(values) === String(counted())) advice.textContent = warning ?? "";
+  }
+
+  function choose(next) {
+    const values = counted();
+    chosen = next;
+    add.disabled = values.length >= MOST_DICE || values.includes(null);
+    remove.disabled = edited.length === 1;
+    done.disabled = !values.length || values.includes(null);
+    fill(row, edited.map(column));
+    warn(values);
+  }
+
+  function setFace(value) {
+    Object.assign(edited[chosen], { value, away: false });
+    choose(chosen);
+  }
+
+  choose(place);
+  openDialog(
+    title,
+    (closeDialog) => {
+      close = closeDialog;
+      return [
+        above ?? el("p", {}, "Tap the die that is wrong…"),
+        row,
+        el(
+          "p",
+          {},
+          above
+            ? "To change a die, tap it, then its face."
+            : "…then the face that it really shows.",
+        ),
+        faceKeys(setFace),
+        el("div", { class: "row" }, add, !tapAway && remove),
+        advice,
+        done,
+        below?.(close),
+      ];
+    },
+    "dice-editor",
+  );
+}

@@ -1,0 +1,70 @@
+// A roll from a photo.
+
+import { upload } from "../api.js";
+import { byId, el, reporting, toast } from "../dom.js";
+import { editDice } from "./dice-editor.js";
+import { state } from "./live.js";
+import { act, check, inTurn } from "./taps.js";
+
+const PICTURE_PX = 96;
+/** A die's picture is so many of its widths across. */
+const MARGIN = 1.3;
+
+function cutOut(photo, { x, y, size }) {
+  const canvas = el("canvas", { width: PICTURE_PX, height: PICTURE_PX });
+  const side = size * photo.naturalWidth * MARGIN;
+  const [left, top] = [x * photo.naturalWidth - side / 2, y * photo.naturalHeight - side / 2];
+  canvas.getContext("2d").drawImage(photo, left, top, side, side, 0, 0, PICTURE_PX, PICTURE_PX);
+  return canvas.toDataURL("image/jpeg");
+}
+
+const refusalOf = (dice) =>
+  check({ type: "roll", dice }).then(
+    ({ refusal }) => refusal,
+    (error) => error.message,
+  );
+
+async function advise(values) {
+  const refusal = await refusalOf(values);
+  return refusal && `${refusal} Tap × under any die that was kept earlier.`;
+}
+
+async function enterPhoto(file) {
+  const { revision } = state;
+  const { values, sure, dice, picture } = await upload("/api/camera/photo", file);
+  const save = (roll) => act({ type: "roll", dice: roll, revision });
+  if (sure && !(await refusalOf(values))) return inTurn(() => save(values));
+  const photo = el("img", { class: "photo", src: picture, alt: "The photo" });
+  await photo.decode();
+  const doubtful = dice.findIndex((seen) => !seen.sure);
+  editDice({
+    title: "Is this the roll?",
+    dice: dice.map((seen) => ({ value: seen.value, picture: cutOut(photo, seen) })),
+    place: Math.max(0, doubtful),
+    above: photo,
+    tapAway: true,
+    advise,
+    save,
+  });
+}
+
+function showReading(reading) {
+  byId("photo-label").textContent = reading ? "Reading…" : "Photo";
+  for (const id of ["photo", "quick-photo"]) byId(id).disabled = reading;
+  toast(reading && !byId("photo").offsetParent ? "Reading the photo…" : "");
+}
+
+export function wirePhoto() {
+  const input = byId("photo-file");
+  for (const id of ["photo", "quick-photo"]) byId(id).onclick = () => input.click();
+  input.onchange = reporting(async () => {
+    if (!input.files.length) return;
+    showReading(true);
+    try {
+      await enterPhoto(input.files[0]);
+    } finally {
+      showReading(false);
+      input.value = "";
+    }
+  });
+}
