@@ -29,6 +29,7 @@ def restore(backup: Path | None, data_dir: Path) -> None:
     restored = repair.restore(data_dir, backup)
     if restored is None:
         click.echo(f"Nothing in {data_dir} is damaged, so nothing was changed.")
+        click.echo("If the table runs with another folder, give that as --data-dir.")
         return
     for source, games in restored.games.items():
         click.echo(f"Brought back {len(games)} game{'s' * (len(games) != 1)} from {source}.")

@@ -9,11 +9,11 @@ from typing import Any
 PLAYERS_ACROSS = 8
 
 # Heights, in rows of a table. Sheets are laid out here since Safari repeats no heading in print.
-SHEET_ROWS = 56
+SHEET_ROWS = 55
 """Below the title, on Letter within a browser's own margins."""
 TABLE_ROWS = 6
 """A table's names, its totals and the gap below it."""
-RULES_ROWS = 9
+RULES_ROWS = 6
 CHART_UNITS_A_ROW = 15
 FEWEST_ROUNDS = 5
 """A table is not begun at the foot of a sheet for fewer."""

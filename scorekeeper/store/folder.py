@@ -17,6 +17,11 @@ def default_data_dir() -> Path:
     return platformdirs.user_data_path("farkle-scorekeeper", appauthor=False)
 
 
+def restore_command(data_dir: Path) -> str:
+    option = "" if data_dir == default_data_dir() else f' --data-dir "{data_dir.absolute()}"'
+    return f"`scorekeeper restore{option}`"
+
+
 def database_file(data_dir: Path) -> Path:
     return data_dir / "games.sqlite"
 

@@ -38,7 +38,7 @@ class Loss(BaseModel, frozen=True):
         if backup := self.backup_in(data_dir):
             return (
                 f"{what} To bring back what the backup {backup} holds, stop the scorekeeper and "
-                "run `scorekeeper restore`. Games played until then are kept."
+                f"run {folder.restore_command(data_dir)}. Games played until then are kept."
             )
         return f"{what} There is no backup, so check the scores before you play on."
 

@@ -19,7 +19,7 @@ class DamagedDatabase(StoreError):
             remedy = f"sets it aside, and brings the games back from the backup {backup}"
         super().__init__(
             f"The database {folder.database_file(data_dir)} is damaged, and has been left as it "
-            f"is. With the scorekeeper stopped, `scorekeeper restore` {remedy}."
+            f"is. With the scorekeeper stopped, {folder.restore_command(data_dir)} {remedy}."
         )
 
 

@@ -19,6 +19,7 @@ _FORMATS = ["JPEG", "PNG", "WEBP", "HEIF", "AVIF", "BMP", "TIFF", "GIF"]
 _LEAST_SIDE = 2048
 """A photo is halved for as long as its long side stays this long."""
 _STRIP_ROWS = 64
+_PROGRESSIVE_BYTES_A_PIXEL = 6
 _TO_UPRIGHT = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
     3: Image.Transpose.ROTATE_180,
@@ -48,10 +49,13 @@ def shrinkage(photo: Image.Image) -> int:
 
 def decoded(file: IO[bytes]) -> Image.Image:
     photo = opened(file)
-    factor, width = shrinkage(photo), photo.width
+    factor, (width, height) = shrinkage(photo), photo.size
     if photo.format == "HEIF":
         return _decoded_heif(file, factor)
-    photo.draft(None, (width // factor or 1, photo.height // factor or 1))
+    photo.draft(None, (width // factor or 1, height // factor or 1))
+    if photo.info.get("progressive"):
+        # It is held whole while it decodes, and libjpeg would call a lack of room damage.
+        bytes(width * height * _PROGRESSIVE_BYTES_A_PIXEL)
     photo.load()
     factor //= round(width / photo.width)
     small = _reduced(photo.size, factor, lambda top, end: photo.crop((0, top, photo.width, end)))

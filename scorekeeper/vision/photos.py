@@ -1,5 +1,6 @@
 """Opens photos as people bring them: turned upright, and made smaller if they are large."""
 
+import os
 import subprocess
 import sys
 from contextlib import nullcontext
@@ -44,7 +45,7 @@ def open_scaled(source: Path | str | IO[bytes], name: str) -> Photo:
     except UnidentifiedImageError:
         raise PhotoError(f"{name} is not a picture") from None
     except MemoryError:
-        advice = "Save it as a JPEG, or smaller"
+        advice = "Try a smaller copy"
         raise PhotoError(f"{name} is too large for this computer's memory. {advice}") from None
     except photo_decoding.DAMAGE as error:
         if isinstance(error, OSError) and error.strerror:
@@ -66,7 +67,9 @@ def _read(file: IO[bytes]) -> Photo:
 def _decoded_elsewhere(file: IO[bytes]) -> Image.Image:
     """In a process of its own, so that running out of memory costs the photo and not the game."""
     command = [sys.executable, "-P", photo_decoding.__file__]
-    child = subprocess.run(command, input=file.read(), capture_output=True)
+    # glibc would reserve 64 MB for each of a decoder's threads, which some caps count.
+    thrifty = os.environ | {"MALLOC_ARENA_MAX": "1"}
+    child = subprocess.run(command, input=file.read(), capture_output=True, env=thrifty)
     if child.returncode == photo_decoding.EXIT_DAMAGED:
         raise ValueError("the photo is damaged")
     if child.returncode:

@@ -4,6 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
+from scorekeeper.store.loss import Cause, Loss
 from tests.browser.checks import assert_accessible
 from tests.browser.playing import LONG_NAME, dialog, names, tap
 
@@ -65,6 +66,7 @@ def test_past_games_are_exported_resumed_and_deleted(new_game, page, table):
         assert '"Ben"' in download.value.path().read_text(encoding="utf-8")
     tap(finished, "Delete")
     expect(dialog(page)).to_contain_text("Ann, Ben played it on")
+    assert_accessible(page)
     tap(dialog(page), "Delete the game")
     expect(page.locator(".past")).to_have_count(1)
     tap(page, "Resume")
@@ -82,3 +84,21 @@ def test_records_are_on_a_phones_first_screen(new_game, new_page):
     assert_accessible(phone)
     tap(phone, "Show all 8 players")
     expect(phone.locator(".records tbody tr:visible")).to_have_count(8)
+
+
+def test_the_warning_of_lost_games_can_be_put_off_or_ended(page, table):
+    table.store._database.loss = Loss(cause=Cause.MISSING, backup="games-000004.sqlite")
+    page.goto("/new")
+    expect(page.locator("#loss")).to_contain_text("games-000004.sqlite")
+    tap(page, "Dismiss")
+    tap(dialog(page), "Hide it for now")
+    page.goto("/history")
+    expect(page.locator("#loss")).to_have_count(0)
+    assert table.store.loss()
+
+    page.evaluate("sessionStorage.clear()")
+    page.reload()
+    tap(page, "Dismiss")
+    tap(dialog(page), "Go on without what is missing")
+    expect(page.locator("#loss")).to_have_count(0)
+    assert table.store.loss() is None

@@ -37,14 +37,14 @@ def finish_games(client, count):
 
 
 def games_in(data_dir):
-    with table_at(data_dir) as client:
-        games = client.get("/api/games").json["games"]
+    with closing(Store(data_dir)) as store:
+        games = store.history()["games"]
     return {game["id"]: [player["total"] for player in game["players"]] for game in games}
 
 
 def warns(data_dir):
-    with table_at(data_dir) as client:
-        return 'id="loss"' in client.get("/", follow_redirects=True).text
+    with closing(Store(data_dir)) as store:
+        return store.loss() is not None
 
 
 @pytest.fixture
@@ -118,6 +118,7 @@ def test_a_missing_database_comes_back_beside_the_games_played_since(killed, dat
         file.unlink()
     assert run("doctor")[0] == 1
     with table_at(data_dir) as client:
+        assert "games-000004.sqlite" in client.get("/new").text
         finish_games(client, backups.GAMES_KEPT + 1)
         score(client, start(client), 700)
     assert warns(data_dir)

@@ -82,12 +82,13 @@ def test_short_of_memory_a_64_megapixel_jpeg_opens_and_what_cannot_is_refused(tm
     photo = Image.new("RGB", (9248, 6936))
     photo.save(tmp_path / "phone.jpg")
     photo.save(tmp_path / "scan.tiff", compression="packbits")
+    photo.save(tmp_path / "web.jpg", progressive=True)
     del photo
-    command = [sys.executable, "-c", UNDER_A_CAP, tmp_path / "scan.tiff", tmp_path / "phone.jpg"]
+    command = [sys.executable, "-c", UNDER_A_CAP, *sorted(tmp_path.iterdir(), reverse=True)]
     done = subprocess.run(
         command, env=os.environ | {"OPENBLAS_NUM_THREADS": "1"}, capture_output=True, text=True
     )
     assert done.stdout.splitlines() == [
-        "It is too large for this computer's memory. Save it as a JPEG, or smaller",
+        *["It is too large for this computer's memory. Try a smaller copy"] * 2,
         "(1734, 2312, 3)",
     ]
