@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --prefer-binary
 
-.PHONY: run demo test lint
+.PHONY: run demo test test-fast test-training lint
 
 run: .venv/.has-run
 	$(BIN)/scorekeeper serve $(ARGS)
@@ -12,7 +12,13 @@ demo: .venv/.has-run
 	$(BIN)/scorekeeper serve --camera demo $(ARGS)
 
 test: .venv/.has-test
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal $(ARGS)
+
+test-fast: .venv/.has-test
+	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal -m "not slow" $(ARGS)
+
+test-training: .venv/.has-test .venv/.has-train
+	$(BIN)/pytest tests/models/check_training.py $(ARGS)
 
 lint: .venv/.has-lint
 	$(BIN)/ruff check
@@ -26,7 +32,7 @@ lint: .venv/.has-lint
 	$(INSTALL) --editable .
 	@touch $@
 
-.venv/.has-test .venv/.has-lint: .venv/.has-%: pyproject.toml | $(BIN)/pip
+.venv/.has-test .venv/.has-lint .venv/.has-train: .venv/.has-%: pyproject.toml | $(BIN)/pip
 	@echo "Installing the scorekeeper and its $* tools."
 	$(INSTALL) --editable ".[$*]"
 	@touch $@ .venv/.has-run
