@@ -41,4 +41,6 @@ def restore(backup: Path | None, data_dir: Path) -> None:
         click.echo(f"Game {game} is in no backup, and stays damaged. Past games can delete it.")
     if restored.still_damaged:
         raise SystemExit(1)
-    click.echo("The scorekeeper can be started again.")
+    click.echo(
+        "Start the scorekeeper and check the latest games: a backup lacks what came after it."
+    )
