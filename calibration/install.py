@@ -1,19 +1,18 @@
 """Does the scorekeeper install, and then work away from its source?
 
-    python -m calibration.install wheel sdist git platforms
+    python -m calibration.install wheel sdist git uv platforms
 
-Each of wheel, sdist and git (the last commit) goes into a new environment. From another folder,
-the installed command then serves every page and static file, and reads a demo throw into a game.
-`platforms` asks pip for wheels of all dependencies on other computers.
+Each of wheel, sdist and git (the last commit) goes into a new environment with pip; uv installs a
+ZIP of the last commit as a tool. From another folder, the installed command then serves every page
+and static file, and reads a demo throw into a game. `platforms` checks that other computers get a
+wheel of every dependency, and an OpenCV with the camera and video back ends that we ask for.
 """
 
-import json
 import os
-import subprocess
+import shutil
 import sys
 import tempfile
 import time
-import tomllib
 import venv
 from collections.abc import Callable
 from contextlib import chdir
@@ -22,38 +21,34 @@ from typing import Any
 
 import click
 
+from calibration.rigs.packaging import ROOT, UV, UV_OPTIONS, build, run
+from calibration.rigs.platforms import COMPUTERS, check_platform
 from calibration.rigs.server_process import PATIENCE_SECONDS, Client, running
 
-ROOT = Path(__file__).resolve().parent.parent
 PIP = ("-m", "pip", "--quiet", "--disable-pip-version-check")
-PLATFORMS = {
-    # Bookworm has glibc 2.36 and Python 3.11; Trixie has glibc 2.41 and Python 3.13.
-    "Raspberry Pi OS Bookworm": ("3.11", [f"manylinux_2_{n}_aarch64" for n in range(17, 37)]),
-    "Raspberry Pi OS Trixie": ("3.13", [f"manylinux_2_{n}_aarch64" for n in range(17, 42)]),
-    "macOS 14, Apple silicon": ("3.13", ["macosx_14_0_arm64"]),
-    "macOS 14, Intel": ("3.13", ["macosx_14_0_x86_64"]),
-    "Windows": ("3.13", ["win_amd64"]),
-}
+FORMS = ("wheel", "sdist", "git", "uv")
 
 
-def run(*command: str | Path) -> None:
-    done = subprocess.run(command, capture_output=True, text=True, check=False)
-    if done.returncode:
-        raise click.ClickException(f"{' '.join(map(str, command))}\n{done.stdout}{done.stderr}")
+def with_pip(form: str, folder: Path) -> Path:
+    pattern = {"wheel": "*.whl", "sdist": "*.tar.gz"}.get(form)
+    package = build(folder, pattern) if pattern else f"git+{ROOT.as_uri()}"
+    venv.create(folder / "venv", with_pip=True)
+    run(folder / "venv" / "bin" / "python", *PIP, "install", "--prefer-binary", package)
+    return folder / "venv" / "bin"
 
 
-def package(form: str, folder: Path) -> str:
-    if form == "git":
-        return f"git+{ROOT.as_uri()}"
-    # The wheel is built from the sdist, so what that leaves out is missed in both.
-    run(sys.executable, "-m", "build", "--outdir", folder / "dist", ROOT)
-    return str(next((folder / "dist").glob("*.whl" if form == "wheel" else "*.tar.gz")))
+def with_uv(folder: Path) -> Path:
+    """As someone without git does it, who then throws the download away."""
+    run("git", "-C", ROOT, "archive", f"--output={folder / 'farkle.zip'}", "HEAD")
+    shutil.unpack_archive(folder / "farkle.zip", source := folder / "farkle")
+    places = {"UV_TOOL_DIR": str(folder / "venv"), "UV_TOOL_BIN_DIR": str(folder / "bin")}
+    run(*UV, "tool", "install", f"--python={sys.executable}", *UV_OPTIONS, source, **places)
+    shutil.rmtree(source)
+    return folder / "bin"
 
 
 def check_install(form: str, folder: Path) -> str:
-    venv.create(folder / "venv", with_pip=True)
-    programs = folder / "venv" / "bin"
-    run(programs / "python", *PIP, "install", "--prefer-binary", package(form, folder))
+    programs = with_uv(folder) if form == "uv" else with_pip(form, folder)
     if list(folder.glob("venv/**/scorekeeper/models/training")):
         raise click.ClickException("The training code was installed.")
     os.environ.pop("PYTHONPATH", None)
@@ -71,6 +66,7 @@ def play(server: Client) -> str:
 
     game = f"/games/{server.json('/api/games', {'players': ['Ann', 'Ben']})['id']}"
     pages = ["/new", "/setup", "/history", "/devices", "/blank-card", game, f"{game}/print"]
+    pages.append(server.json("/api/camera/phone")["link"].split(str(server.port), 1)[1])
     web = ROOT / "web"
     files = [f"/{file.relative_to(web)}" for file in web.glob("static/**/*.*")]
     for path in pages + files:
@@ -82,39 +78,14 @@ def play(server: Client) -> str:
     return f"{len(pages)} pages and {len(files)} files served, and a demo throw read"
 
 
-def check_platform(python: str, tags: list[str], folder: Path) -> str:
-    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
-    report = folder / "report.json"
-    run(
-        *(
-            sys.executable,
-            *PIP,
-            "install",
-            "--dry-run",
-            "--ignore-installed",
-            "--only-binary=:all:",
-        ),
-        *(f"--target={folder}", f"--report={report}", f"--python-version={python}"),
-        *(f"--platform={tag}" for tag in tags),
-        *project["dependencies"],
-    )
-    wheels = [each["metadata"] for each in json.loads(report.read_bytes())["install"]]
-    heavy = [
-        f"{w['name']} {w['version']}" for w in wheels if w["name"].startswith(("onnx", "open"))
-    ]
-    return f"{len(wheels)} wheels for Python {python}, with {' and '.join(heavy)}"
-
-
 @click.command(help=__doc__)
-@click.argument(
-    "checks", nargs=-1, required=True, type=click.Choice(["wheel", "sdist", "git", "platforms"])
-)
+@click.argument("checks", nargs=-1, required=True, type=click.Choice([*FORMS, "platforms"]))
 def main(checks: tuple[str, ...]) -> None:
     for check in checks:
         with tempfile.TemporaryDirectory() as folder:
             if check == "platforms":
-                for name, (python, tags) in PLATFORMS.items():
-                    click.echo(f"{name}: {check_platform(python, tags, Path(folder))}")
+                for name, computer in COMPUTERS.items():
+                    click.echo(f"{name}: {check_platform(computer, Path(folder) / name)}")
             else:
                 click.echo(f"{check}: {check_install(check, Path(folder))}")
 
