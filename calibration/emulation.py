@@ -57,7 +57,7 @@ def _render() -> None:
 
 
 def _check_reading(python: Callable[..., str], camera_backend: str) -> None:
-    for words in (("read", "--json", "dice.jpg"), ("watch", "throw.mp4")):
+    for words in (("read", "--json", "dice.jpg"), ("watch", "--json", "throw.mp4")):
         lines = python("-m", "scorekeeper", *words).splitlines()
         if [sorted(json.loads(line)["values"]) for line in lines] != [ROLL]:
             raise click.ClickException(f"{words[0]} gave {lines} for {ROLL}.")

@@ -28,7 +28,7 @@ SET_LOCKED = """(locked) => {
   Object.defineProperty(document, "hidden", { value: locked, configurable: true });
   document.dispatchEvent(new Event("visibilitychange"));
 }"""
-TRACK = "document.querySelector('video').srcObject.getVideoTracks()[0]"
+TRACK = "document.querySelector('video').srcObject?.getVideoTracks()[0]"
 COUNT_WAKE_LOCKS = """window.locks = 0;
 if (navigator.wakeLock) navigator.wakeLock.request = async () => {
   locks += 1;
@@ -169,6 +169,7 @@ def test_it_comes_back_by_itself(evening, client, new_phone, pushed):
     films_again()
 
     phone.evaluate(f"{TRACK}.stop()")  # as a call does
+    phone.wait_for_function(f"{TRACK}?.readyState === 'live'")
     films_again()
 
     phone.evaluate(f"{TRACK}.applyConstraints({{ width: 270, height: 480 }})")

@@ -36,7 +36,7 @@ export class Lens {
     }
     const takenAt = this.#newest;
     // After a call or a lock the picture can stop, or go on in black, until it is opened anew.
-    if (takenAt === null || this.#track?.muted !== false) {
+    if (takenAt === null || this.#track?.readyState !== "live" || this.#track.muted) {
       this.close();
       throw new DOMException("The camera gives no picture.", "NotReadableError");
     }

@@ -10,6 +10,7 @@ import { ask, sendFrame } from "./uplink.js";
 const FRAME_MS = 1000 / 15;
 const RETRY_MS = 500;
 const HOPE_MS = 2500; // long enough for a page that was just closed or reloaded to fall silent
+const REOPEN_BLIND_MS = 6000;
 const REST_AFTER_MS = 10 * 60 * 1000;
 
 const takeOver = ["Use this phone", () => resume({ take: true })];
@@ -39,6 +40,7 @@ let taking = false;
 let halted = false; // trying again would be useless, or a nuisance, until someone acts
 let refusedSince = null;
 let lastNeeded = performance.now();
+let blindSince = null;
 let due = 0;
 
 function show([headline, detail, remedy], marks = {}) {
@@ -96,7 +98,16 @@ async function step() {
   if (answer.standing === "filming" || taking) [refusedSince, lastNeeded] = [null, now];
   else refusedSince ??= now;
   if (refusedSince !== null && now - refusedSince > HOPE_MS) offering = false;
+  reopenIfBlind(answer.status === "none", now);
   show(NOTICES[answer.standing], answer);
+}
+
+/** A camera can come back from a lock in black, and only the scorekeeper looks at the picture. */
+function reopenIfBlind(blind, now) {
+  blindSince = blind ? (blindSince ?? now) : null;
+  if (!blind || now - blindSince < REOPEN_BLIND_MS) return;
+  blindSince = null;
+  lens.close();
 }
 
 function noticeOf(error) {
