@@ -76,6 +76,16 @@ def jpeg(frame):
     return cv2.imencode(".jpg", frame)[1].tobytes()
 
 
+def with_clock(frame, at):
+    """As a camera stamps it, to the hundredth of a second."""
+    text, font = f"2026-03-14 20:15:{at:05.2f}", cv2.FONT_HERSHEY_SIMPLEX
+    return cv2.putText(frame.copy(), text, (10, len(frame) // 12), font, 0.9, (255, 255, 255), 2)
+
+
+def noisy_black(like, at, spread=12):
+    return np.random.default_rng(round(at * 100)).integers(0, 3 * spread, like.shape, np.uint8)
+
+
 def write_video(path, frames, per_second):
     frames = list(frames)
     size = frames[0].shape[1::-1]

@@ -1,73 +1,31 @@
 """The camera's routes and its loop, on rendered video through the shipped models."""
 
 import json
-from contextlib import ExitStack
+from base64 import b64encode
+from functools import partial
 
 import pytest
 
-from scorekeeper.cli import wiring
-from scorekeeper.server import create_app
+from scorekeeper.cli import demo_source, wiring
 from scorekeeper.server.camera import MAX_PHOTO_BYTES
+from scorekeeper.simulation.tabletop import Tabletop
 from scorekeeper.table.camera import set_up
-from scorekeeper.vision.cameras.source import CameraError, Shot
+from scorekeeper.vision.cameras.source import CameraError, Shot, Unreadable
 from scorekeeper.vision.watcher import Watcher
-from tests.cameras import Webcam, eventually, install_rpicam_vid, jpeg, noise, phone, running_camera
+from tests.cameras import (
+    eventually,
+    install_rpicam_vid,
+    jpeg,
+    noise,
+    noisy_black,
+    phone,
+    with_clock,
+)
+from tests.table.camera_evening import ROLL
 
-ROLL = [1, 2, 3, 3, 4, 6]
+pytestmark = pytest.mark.slow
+
 LEFT_EDGE = [[0, 0], [0.15, 0], [0.15, 1], [0, 1]]
-
-
-class Evening:
-    """A server with a game on, and a player's view of it."""
-
-    def __init__(self, table, thread):
-        self.thread, self.client = thread, create_app(table, thread).test_client()
-        game = self.client.post("/api/games", json={"players": ["Ann", "Ben"]}).json
-        self.url = f"/api/games/{game['id']}"
-
-    @property
-    def game(self):
-        return self.client.get(self.url).json
-
-    @property
-    def roll(self):
-        return sorted(self.game["turn"]["roll"] or [])
-
-    @property
-    def camera(self):
-        return self.client.get("/api/camera").json
-
-    def ask(self, route, **body):
-        return self.client.post(f"/api/camera/{route}", json=body)
-
-    def upload(self, photo, kind="application/octet-stream"):
-        return self.client.post("/api/camera/photo", data=photo, content_type=kind)
-
-    def film(self):
-        self.webcam = Webcam(self.thread)
-        return self
-
-    def throw(self, faces=ROLL, seen_for_s=1):
-        self.webcam.tabletop.lift(range(6))
-        self.webcam.tabletop.throw(dict(enumerate(faces)))
-        self.webcam.show(seen_for_s)
-
-
-@pytest.fixture
-def start(table, data_dir, monkeypatch):
-    with ExitStack() as running:
-
-        def start(source="none"):
-            running.close()
-            thread = running.enter_context(running_camera(table, data_dir, monkeypatch, source))
-            return Evening(table, thread)
-
-        yield start
-
-
-@pytest.fixture
-def evening(start):
-    return start().film()
 
 
 def test_a_throw_becomes_the_roll_once_and_the_picture_shows_it(evening):
@@ -150,6 +108,172 @@ def test_a_test_throw_is_judged_and_not_scored(evening):
     assert evening.game["revision"] == 0
 
 
+def test_every_throw_is_a_trial_while_set_up_is_open_and_leaving_ends_the_test(evening):
+    assert evening.ask("setup", open=True, page="laptop").json["status"] == "paused"
+    evening.ask("test")
+    for faces in [1, 1, 2, 5, 5, 5], ROLL:
+        evening.throw(faces)
+        assert evening.camera["verdict"]["values"] == faces
+    assert evening.ask("test").json["testing"]
+    assert not evening.ask("setup", open=False, page="laptop").json["testing"]
+    evening.webcam.show(then_wait_s=0.5)
+    assert evening.game["revision"] == 0
+    evening.throw()
+    assert evening.roll == ROLL
+
+
+def test_set_up_ends_with_its_last_page_with_resume_or_with_silence(start, monkeypatch):
+    evening = start()
+
+    def page(name, is_open):
+        return evening.ask("setup", open=is_open, page=name).json["setting_up"]
+
+    assert page("laptop", True) and page("tablet", True) and page("laptop", False)
+    assert not page(None, False)
+    assert not page("tablet", True)
+    assert page("tablet, reloaded", True)
+    monkeypatch.setattr(set_up, "PAGE_SILENT_S", 0)
+    eventually(lambda: not evening.game["camera"]["setting_up"])
+
+
+def test_a_test_in_which_nothing_is_thrown_never_reads_well(evening, monkeypatch):
+    evening.ask("setup", open=True)
+    evening.throw()
+    monkeypatch.setattr(set_up, "TEST_WAIT_S", 0)
+    evening.ask("test")
+    evening.webcam.show(then_wait_s=0.3)
+    assert evening.camera["verdict"]["advice"][0].startswith("No throw was seen.")
+
+
+def test_the_health_and_the_pause_are_told_apart_and_the_return_is_announced(evening):
+    evening.ask("pause", paused=True)
+    evening.webcam.inbox.put(CameraError("It is unplugged."))
+    eventually(lambda: evening.game["camera"]["health"] == "lost")
+    assert evening.game["camera"]["paused"]
+    assert not evening.game["camera"]["replaceable"]
+    evening.webcam.show(then_wait_s=0.2)
+    camera = evening.game["camera"]
+    assert (camera["health"], camera["message"]) == ("ok", "The camera is back.")
+
+
+@pytest.mark.parametrize("fault", ["damaged", "black", "frozen"])
+def test_33_bad_frames_are_not_read_the_page_says_so_and_the_watcher_hears_of_the_gap(
+    evening, monkeypatch, fault
+):
+    table, step, steps = evening.webcam.tabletop, Watcher.step, []
+
+    def noted(watcher, frame, time, cut=False):
+        steps.append((watcher, cut))
+        return step(watcher, frame, time, cut)
+
+    monkeypatch.setattr(Watcher, "step", noted)
+    evening.webcam.show(then_wait_s=0.3)
+    table.throw(dict(enumerate(ROLL)))
+    table.wait(1)
+    film = list(table.film(15))
+    freeze = len(film) - 20
+    for frame, at in film[: freeze + 1]:
+        evening.webcam.hand_over(Shot(frame, at))
+    seen = len(steps)
+    for _, at in film[freeze + 1 :]:
+        stand_in = noisy_black(frame, at) if fault == "black" else frame
+        bad = Unreadable(at) if fault == "damaged" else Shot(with_clock(stand_in, at), at)
+        evening.webcam.hand_over(bad)
+    eventually(lambda: fault in evening.game["camera"]["message"])
+    assert (len(steps), evening.game["camera"]["status"]) == (seen, "none")
+    evening.webcam.show(then_wait_s=1.5)
+    assert steps[seen] == (steps[0][0], True)
+    assert evening.game["revision"] == 0
+
+
+def test_the_demos_dice_are_in_the_air_until_they_are_read_and_a_second_tap_is_ignored(
+    start, monkeypatch
+):
+    throws, throw = [], Tabletop.throw
+    monkeypatch.setattr(Tabletop, "throw", lambda *given: throws.append(throw(*given)))
+    monkeypatch.setattr(demo_source, "SimulatedTable", partial(demo_source.SimulatedTable, 1))
+    evening = start("demo")
+    eventually(lambda: evening.camera["status"] == "ready")
+    with evening.thread.camera().loop.changing():  # so that the dice cannot land in between
+        assert evening.ask("demo/throw").json["throwing"]
+        evening.ask("demo/throw")
+        assert evening.game["camera"]["throwing"]
+    eventually(lambda: not evening.game["camera"]["throwing"])
+    assert (len(throws), len(evening.game["last_roll"]["dice"])) == (1, 6)
+
+
+def test_the_logos_worth_reaches_the_reader_from_set_up_and_from_the_question(start, table):
+    def told(evening):
+        return evening.camera["logo"], evening.thread.camera()._reader.logo
+
+    evening = start()
+    assert told(evening) == (None, None)
+    table.on_logo(1)
+    assert told(evening) == (1, 1)
+    evening.ask("logo", face=6)
+    assert told(start()) == (6, 6)
+    evening = start()
+    assert [evening.ask("logo", face=face).status_code for face in (0, 7, "6", True)] == [400] * 4
+    evening.ask("logo", face=None)
+    assert told(start()) == (None, None)
+
+
+def test_a_network_camera_is_remembered_and_its_password_kept_private(start, data_dir, caplog):
+    password = "hunter2 /@#?é"
+    with phone() as camera:
+        camera.accepts = f"Basic {b64encode(f'ann:{password}'.encode()).decode()}".__eq__
+        start().ask("network", address=f" {camera.host}/video\n", user="ann", password=password)
+        evening = start(None)
+        eventually(lambda: evening.camera["status"] != "none")
+    name = f"Network camera {camera.host}"
+    assert (evening.camera["chosen"], evening.camera["remembered"]) == (name, [name])
+    shown = json.dumps([evening.game, evening.camera, caplog.text])
+    assert "hunter2" not in shown + evening.client.get("/setup").text
+    [file] = [path for path in data_dir.glob("*.*") if b"hunter2" in path.read_bytes()]
+    assert file.stat().st_mode & 0o777 == 0o600
+    assert evening.ask("network/forget", id=name).json["cameras"] == []
+    assert "hunter2" not in file.read_text()
+    assert start(None).camera["chosen"] != name
+
+
+def test_a_network_camera_from_the_command_line_is_remembered_once_it_is_chosen(start):
+    with phone() as camera:
+        name = start(camera.url).camera["chosen"]
+        assert name not in start(None).camera["cameras"]
+        start(camera.url).ask("source", id=name)
+        evening = start(None)
+        eventually(lambda: evening.camera["status"] != "none")
+        assert evening.camera["chosen"] == name
+
+
+def test_only_the_machine_itself_may_name_a_network_camera(start, table):
+    evening, tablet = start(), {"REMOTE_ADDR": "192.168.1.30"}
+    evening.client.set_cookie("farkle_pairing", table.store.keys.current().token)
+    with phone() as camera:
+        body = {"address": camera.url}
+        answer = evening.client.post("/api/camera/network", json=body, environ_base=tablet)
+        assert (answer.status_code, camera.logins) == (403, [])
+    assert "Network camera" not in evening.client.get("/setup", environ_base=tablet).text
+
+
+def test_a_damaged_list_of_network_cameras_is_named_unquoted_and_left_alone(start, data_dir):
+    damaged = '{"version": 1, "addresses": "rtsp://ann:hunter2@camera"}'
+    (data_dir / "network-cameras.json").write_text(damaged)
+    with phone() as camera:
+        problem = start().ask("network", address=camera.url).json["problem"]
+    assert "network-cameras.json cannot be read" in problem
+    assert "hunter2" not in problem
+    assert (data_dir / "network-cameras.json").read_text() == damaged
+
+
+def test_the_phone_is_chosen_by_word_or_by_filming_and_then_remembered(start):
+    assert start("phone").camera["chosen"] == "Phone"
+    evening = start(None)
+    assert "Phone" not in evening.camera["cameras"]
+    evening.thread.camera().use_phone()
+    assert start(None).thread.camera().phone_in_use
+
+
 def test_a_test_that_sees_no_throw_still_gives_advice(evening, monkeypatch):
     monkeypatch.setattr(set_up, "TEST_WAIT_S", 0)
     evening.webcam.tabletop.light = lambda _: 0.2
@@ -179,6 +303,8 @@ def test_a_photo_is_read_and_changes_no_game(evening):
     evening.throw()
     answer = evening.upload(jpeg(evening.thread.camera().loop.view[0])).json
     assert answer["values"] == sorted(die["value"] for die in answer["dice"]) == ROLL
+    assert all(0 < die[place] < 1 for die in answer["dice"] for place in ("x", "y", "size"))
+    assert answer["picture"].startswith("data:image/jpeg;base64,/9j/")
     assert evening.game["revision"] == 0
 
 
@@ -207,6 +333,11 @@ def test_requests_that_make_no_sense_are_refused_and_change_nothing(evening, tmp
         ("area", {"corners": [[0, 0], [2, 0], [1, 1], [0, 1]]}, 400),
         ("area", {"corners": [[0, 0], [1, 1], [1, 0], [0, 1]]}, 422),
         ("demo/throw", {}, 422),
+        ("network", {"address": "file:///films/dice.mp4"}, 422),
+        ("network", {"address": "my camera"}, 422),
+        ("network", {"address": ""}, 422),
+        ("network/forget", {"id": "demo"}, 422),
+        ("record", {"on": "yes"}, 400),
     ]:
         assert evening.ask(route, **body).status_code == status, (route, body)
     assert evening.camera == before

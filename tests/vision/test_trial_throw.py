@@ -8,8 +8,10 @@ from scorekeeper.resources import MODELS_DIR
 from scorekeeper.simulation.stage import Stage
 from scorekeeper.simulation.tabletop import Tabletop
 from scorekeeper.vision import trial_throw
+from scorekeeper.vision.doubt import Doubt
 from scorekeeper.vision.reader import Reader
-from scorekeeper.vision.trial_throw import TrialResult, judge
+from scorekeeper.vision.throws import Throw
+from scorekeeper.vision.trial_throw import TrialResult, judge, judge_throw
 
 FACES = [1, 2, 3, 4, 5, 6]
 
@@ -29,6 +31,14 @@ def dice(frame):
 
 def test_a_good_table_needs_no_advice(frame, dice):
     assert judge(frame, dice, 6) == TrialResult(FACES, [])
+
+
+def test_an_unsure_throw_and_an_unknown_logo_do_not_read_well(frame, dice):
+    assert judge_throw(frame, Throw(0, dice), 6).advice == []
+    assert judge_throw(frame, Throw(0, dice, together=0.5), 6).advice == [trial_throw.UNCLEAR]
+    assert judge_throw(frame, Throw(0, dice, tumbled=False), 6).advice == [trial_throw.NOT_FOLLOWED]
+    logo = replace(dice[0], logo=True, doubts=frozenset({Doubt.UNKNOWN_LOGO}))
+    assert judge(frame, [logo, *dice[1:]], 6).advice == [trial_throw.LOGO]
 
 
 def test_too_dark(frame, dice):

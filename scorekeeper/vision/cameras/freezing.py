@@ -63,6 +63,8 @@ class FreezeDetector:
     def _holds(self, stirred: float, time: float) -> bool:
         """Whether a frame in which nothing has moved is to be taken for frozen."""
         if self._frozen_in_motion:
+            if stirred >= _GRAINY and time - self._changed_at < _DUPLICATES_S:
+                return False
             # A key frame stirs a frozen picture too, but not for long.
             self._grain_since_freeze = self._grain_since_freeze + 1 if stirred >= _GRAINY else 0
             return self._grain_since_freeze < _FEWEST_FRAMES
@@ -83,8 +85,9 @@ class FreezeDetector:
     def _at_full_speed(self) -> bool:
         if len(self._motion) < 2 or not _any(self._motion[-1][MIDDLE]):
             return False
-        areas = [_loose_area(motion) for motion in self._motion]
-        return min(areas[-2:]) > 0 and areas[-1] >= _FULL_SPEED * max(areas)
+        areas = [np.count_nonzero(motion) for motion in self._motion]
+        sustained = min(areas[-2:]) > 0 and areas[-1] >= _FULL_SPEED * max(areas)
+        return bool(sustained) and any(_loose(self._motion[back]) for back in (-1, -2))
 
 
 def _stirred(grey: Frame, last: Frame) -> float:
@@ -104,8 +107,8 @@ def _any(motion: Frame) -> bool:
     return bool(np.count_nonzero(motion) >= _MOVED_PIXELS)
 
 
-def _loose_area(motion: Frame) -> int:
-    """How much moved that does not reach in from the picture's edge, as an arm does."""
+def _loose(motion: Frame) -> bool:
+    """Whether something moved that does not reach in from the picture's edge, as an arm does."""
     _, things = cv2.connectedComponents(cv2.dilate(motion, np.ones((9, 9), np.uint8)))
     at_edge = np.unique(np.concatenate([things[0], things[-1], things[:, 0], things[:, -1]]))
-    return int(np.count_nonzero(motion[MIDDLE][~np.isin(things[MIDDLE], at_edge)]))
+    return _any(motion[MIDDLE][~np.isin(things[MIDDLE], at_edge)])

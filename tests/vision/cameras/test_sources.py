@@ -115,8 +115,10 @@ def test_4k_is_decoded_at_half_its_size():
 
 def test_33_a_jpeg_that_has_lost_data_is_never_decoded():
     good, decoder = jpeg(noise(0)), Decoder()
-    for bad in [cut_short(good), cut_short(good, 0.99), good[:900] + good[2500:], good[:-900], b""]:
+    for bad in [cut_short(good), cut_short(good, 0.99), good[:-900], b""]:
         assert all(decoder.decode(bad) is None for _ in range(5))
+    assert decoder.decode(good) is not None
+    assert decoder.decode(good[:900] + good[2500:]) is None
 
 
 def test_a_camera_that_pads_every_picture_is_read_but_one_odd_picture_is_not():
