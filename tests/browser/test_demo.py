@@ -32,17 +32,15 @@ def throw(monkeypatch):
             tumble(tabletop, dict(zip(dice, faces, strict=True)))
 
         monkeypatch.setattr(Tabletop, "throw", landing_on_faces)
-        before = game.state["revision"]
         tap(game.page, "Throw")
-        eventually(lambda: game.state["revision"] > before)
-        assert sorted(game.state["last_roll"]["dice"]) == sorted(faces)
+        eventually(lambda: sorted((game.state["last_roll"] or {}).get("dice", ())) == sorted(faces))
 
     return loaded
 
 
 def test_a_whole_game_from_camera_to_printed_card(new_game, page, throw):
     game = new_game(rules={"preset": "bone", "target": 1000}).open()
-    tap(page, "No camera? Try the demo")
+    tap(page, "Try the demo")
     expect(page.locator("#picture")).to_contain_class("live")
     game.shows("#camera-status", "Ready")
 
@@ -52,6 +50,7 @@ def test_a_whole_game_from_camera_to_printed_card(new_game, page, throw):
     game.shows("#bank", "Bank 350")
     assert_accessible(page)
     game.bank()
+    game.shows_totals(350, 0)
 
     throw(game, 2, 2, 3, 4, 6, 6)
     game.shows("#caption", "Farkle! Ben")
@@ -60,9 +59,11 @@ def test_a_whole_game_from_camera_to_printed_card(new_game, page, throw):
     tap(page, "Save the roll")
     game.shows("#bank", "Bank 200")
     game.bank()
+    game.shows_totals(350, 200)
 
     tap(page, "Full roll")
     game.faces(1, 1, 1, 2, 3, 4)
+    game.shows("#bank", "Bank 1,000")
     game.bank()
     game.shows("#situation", "beat 1,350")
 
@@ -81,7 +82,7 @@ def test_a_whole_game_from_camera_to_printed_card(new_game, page, throw):
 
 
 def test_pause_is_one_tap_each_way(game, page):
-    tap(page, "No camera? Try the demo")
+    tap(page, "Try the demo")
     tap(page, "Pause")
     game.shows("#camera-status", "Paused")
     after_a_pause(page)
@@ -109,6 +110,7 @@ def test_a_photo_is_a_roll_and_one_that_does_not_fit_is_checked_first(game, page
     game.shows("#toast", "not a picture")
     take_photo(page, photo_of(1, 1, 1, 3, 4))
     tap(dialog(page), "Add a die")
+    tap(dialog(page), "1")
     tap(page, "Save the roll")
     game.shows("#bank", "Bank 2,000")
     take_photo(page, photo_of(5, 3))

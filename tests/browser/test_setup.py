@@ -7,7 +7,7 @@ from scorekeeper.server import create_app
 from scorekeeper.vision.cameras.pi import PiCamera
 from scorekeeper.vision.profile import ProfileFile
 from tests.browser.checks import assert_accessible, assert_fits
-from tests.cameras import Webcam, eventually, running_camera
+from tests.cameras import Webcam, eventually, phone, running_camera
 
 LIVE = re.compile("live")
 
@@ -63,6 +63,7 @@ def test_a_table_is_set_up_from_the_first_run(page, webcam, data_dir):
 
     tap(page, "Test throw")
     expect(page.get_by_text("Throw all six dice now")).to_be_visible()
+    webcam.show(then_wait_s=0.2)
     webcam.tabletop.throw(dict(enumerate([1, 2, 3, 4, 5, 6])))
     webcam.show(then_wait_s=1)
     expect(page.get_by_text("This table reads well.")).to_be_visible()
@@ -78,6 +79,58 @@ def test_a_table_is_set_up_from_the_first_run(page, webcam, data_dir):
     assert ProfileFile(data_dir).profile.set_up
 
 
+def test_nothing_is_scored_until_set_up_is_left_or_another_screen_resumes(
+    game, page, webcam, client
+):
+    def setting_up():
+        return game.state["camera"]["setting_up"]
+
+    page.goto("/setup")
+    eventually(setting_up)
+    client.post("/api/camera/setup", json={"open": False})
+    expect(page.get_by_text("The game has resumed")).to_be_visible()
+    tap(page, "Test throw")
+    expect(page.get_by_text("Throw all six dice now")).to_be_visible()
+    page.get_by_role("link", name="Table").tap()
+    eventually(lambda: not setting_up())
+    assert not client.get("/api/camera").json["testing"]
+
+
+def test_the_logo_and_the_recording_are_switched_in_set_up(page, webcam, data_dir):
+    page.goto("/setup")
+    tap(page, "Worth 6")
+    expect(page.get_by_label("Worth 6")).to_have_attribute("aria-pressed", "true")
+    assert ProfileFile(data_dir).profile.logo == 6
+    switch = page.get_by_role("switch", name="Record this game")
+    expect(switch).not_to_be_checked()
+    switch.tap()
+    expect(switch).to_be_checked()
+    page.goto("/history")
+    expect(page.locator("#recording")).to_be_visible()
+    page.goto("/setup")
+    expect(switch).to_be_checked()
+    switch.tap()
+    expect(page.locator("#recording")).to_be_hidden()
+
+
+def test_a_network_camera_is_added_and_forgotten_on_the_machine_itself(page, port):
+    with phone() as camera:
+        page.goto(f"http://127.0.0.1:{port}/setup")
+        tap(page, "Network camera")
+        page.get_by_label("Address").fill("ftp://camera")
+        tap(page, "Use this camera")
+        expect(page.get_by_role("dialog")).to_contain_text("should look like")
+        page.get_by_label("Address").fill(f"{camera.host}/video")
+        page.get_by_label("Password").fill("hunter2")
+        assert_accessible(page)
+        tap(page, "Use this camera")
+        expect(page.locator("#setup-picture")).to_have_class(LIVE)
+        assert "hunter2" not in page.content()
+        tap(page, "Network camera")
+        tap(page, f"Forget Network camera {camera.host}")
+        expect(page.get_by_text("No camera found.")).to_be_visible()
+
+
 def test_an_area_whose_sides_cross_is_refused_and_springs_back(page, webcam):
     page.goto("/setup")
     expect(page.locator("#setup-picture")).to_have_class(LIVE)
@@ -91,6 +144,7 @@ def test_an_area_whose_sides_cross_is_refused_and_springs_back(page, webcam):
 def test_with_no_camera_the_demo_and_manual_entry_are_offered(page, data_dir):
     page.goto("/")
     expect(page.get_by_text("No camera found.")).to_be_visible()
+    expect(page.get_by_role("button", name="Use a phone")).to_be_visible()
     tap(page, "Try the demo table")
     expect(page.locator("#first-picture")).to_have_class(LIVE)
     page.get_by_role("link", name="Use a real camera").tap()

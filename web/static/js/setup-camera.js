@@ -6,12 +6,12 @@ import { reporting } from "./dom.js";
 const POLL_MS = 500;
 
 /** Keeps calling `draw` with the camera's state; gives `ask`, which changes it. */
-export function followCamera(draw) {
+export function followCamera(draw, look = () => get("/api/camera")) {
   let changes = 0;
   const poll = async () => {
     if (!document.hidden) {
       const before = changes;
-      const camera = await get("/api/camera").catch(unavailable);
+      const camera = await look().catch(unavailable);
       // An answer that set out before a change would put the old state back for a moment.
       if (before === changes) draw(camera);
     }
