@@ -7,6 +7,23 @@ _SMALL_TARGETS = """() => [...document.querySelectorAll("button, a, input, selec
   .filter((node) => Math.min(node.offsetWidth, node.offsetHeight) < 48)
   .map((node) => `${node.offsetWidth}x${node.offsetHeight} ${node.outerHTML.slice(0, 120)}`)"""
 
+_CUT_OFF = """(nodes) => nodes.filter((node) => {
+  const box = node.getBoundingClientRect();
+  const frame = (node.closest("#tray, #totals li, #pad") ?? document.body).getBoundingClientRect();
+  return !box.height || box.top < frame.top || box.bottom > Math.min(frame.bottom, innerHeight)
+    || box.left < frame.left || box.right > frame.right;
+}).map((node) => node.outerHTML)"""
+
+
+def resize(page, size):
+    page.set_viewport_size({"width": size[0], "height": size[1]})
+    page.evaluate("new Promise(requestAnimationFrame)")
+
+
+def cut_off(page, selector):
+    """Those of the selector's elements that are not wholly in view."""
+    return page.locator(selector).evaluate_all(_CUT_OFF)
+
 
 def assert_fits(page):
     """Every target takes a finger, and nothing sticks out at the side."""

@@ -2,11 +2,23 @@
 
 from playwright.sync_api import expect
 
+from calibration.rigs.tablet import PATIENCE_MS
 from scorekeeper.vision.throws import FollowedDie, Throw
 
-DOUBLE_TAP_MS = 450
 LONG_NAME = "Maximiliana Wolfeschlegelsteinhausen III"
 AWKWARD_NAMES = ["<img src=x onerror=alert(1)>", "=SUM(A1)", "محمد", "Zoë 🎲", "</script>李"]
+
+_CATCH_UP = """async ([revision, patience]) => {
+  const { follow } = await import("/static/js/table/live.js");
+  const offline = document.getElementById("offline");
+  if (document.hidden || !navigator.onLine || !offline?.hidden) return;
+  await new Promise((resolve, reject) => {
+    follow((state) => state.revision >= revision && resolve());
+    setTimeout(reject, patience, new Error("The page did not catch up."));
+  });
+}"""
+# Offline, a tap will not land until the test goes on.
+_TAP_ON_ITS_WAY = "body:has(#dock[aria-busy=true]):has(#offline[hidden])"
 
 
 def names(count):
@@ -42,11 +54,14 @@ def dialog(page):
 
 
 def after_a_pause(page):
-    """Long enough for the next tap on the same spot to be meant."""
-    page.wait_for_timeout(DOUBLE_TAP_MS)
+    """Makes the next tap on the same spot a meant one. A tap elsewhere does that with no wait."""
+    page.evaluate("document.body.click()")
 
 
 class Playing:
+    """Reading or changing the game first waits for the page's taps to land, and a change then
+    waits for the page to show it. `stored` and `unseen` do not, for a page that is cut off."""
+
     def __init__(self, page, client, players=("Ann", "Ben"), rules="bone", **more):
         self.page, self._client = page, client
         created = client.post("/api/games", json={"players": players, "rules": rules, **more})
@@ -57,19 +72,41 @@ class Playing:
         return self
 
     @property
-    def state(self):
+    def stored(self):
         return self._client.get(f"/api{self.path}").json
 
-    def act(self, kind, **fields):
-        """An action from another screen."""
+    @property
+    def state(self):
+        self._let_taps_land()
+        return self.stored
+
+    def unseen(self, kind, **fields):
         answer = self._client.post(f"/api{self.path}/actions", json={"type": kind, **fields})
         assert answer.status_code == 200, answer.json
         return self
 
+    def act(self, kind, **fields):
+        """An action from another screen."""
+        self._let_taps_land()
+        return self.unseen(kind, **fields)._shown()
+
     def score(self, *turns):
+        self._let_taps_land()
         for points in turns:
-            self.act("total", points=points)
+            self.unseen("total", points=points)
+        return self._shown()
+
+    def _shown(self):
+        if self._is_open():
+            self.page.evaluate(_CATCH_UP, [self.stored["revision"], PATIENCE_MS])
         return self
+
+    def _is_open(self):
+        return self.page.url.endswith(self.path)
+
+    def _let_taps_land(self):
+        if self._is_open():
+            self.page.wait_for_selector(_TAP_ON_ITS_WAY, state="detached")
 
     def faces(self, *values):
         for value in values:

@@ -2,21 +2,28 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.playing import after_a_pause, button, dialog, tap
+from scorekeeper.table.camera_state import CameraState, Health
+from tests.browser.playing import after_a_pause, button, dialog, tap, throw_of
+
+HOLD_ACTIONS = """() => {
+  const released = new Promise((resolve) => { window.release = resolve });
+  const send = fetch;
+  window.fetch = async (path, options) => {
+    if (path.endsWith("/actions")) await released;
+    return send(path, options);
+  };
+}"""
 
 
 def hold_actions(page):
-    """A slow network: no action reaches the server until the function given back is called."""
-    held = []
-    page.route("**/actions", lambda route: held.append(route))
+    """A slow network: no action reaches the server until the function given back is called.
 
-    def release():
-        page.wait_for_timeout(50)
-        for route in held:
-            route.continue_()
-        page.unroute("**/actions")
-
-    return release
+    The page's clock stands still, so that a busy machine cannot turn slow into stalled.
+    """
+    page.clock.install()
+    page.clock.pause_at("2100-01-01")
+    page.evaluate(HOLD_ACTIONS)
+    return lambda: page.evaluate("release()")
 
 
 def test_a_full_roll_is_one_tap_a_die_and_the_keep_can_be_changed(game, page):
@@ -60,7 +67,10 @@ def test_a_turn_as_one_number_however_it_is_written(game, page):
         tap(page, key)
     game.shows("#bank", "Bank 650")
     page.keyboard.press("Enter")
-    page.keyboard.type("1,050\n1 050\n")
+    game.shows_turn("Ben")
+    page.keyboard.type("1,050\n")
+    game.shows_turn("Ann")
+    page.keyboard.type("1 050\n")
     game.shows_totals(1700, 1050)
     page.keyboard.type("10,5\n")
     game.shows("#toast", "not a number of points")
@@ -81,6 +91,7 @@ def test_a_total_that_dice_cannot_make_is_queried_not_refused(game, page):
 
 def test_digit_keys_and_enter_type_rolls(game, page):
     page.get_by_role("button", name="Pass").click()
+    game.shows_turn("Ben")
     page.keyboard.type("15333")
     page.keyboard.press("Backspace")
     page.keyboard.type(
@@ -110,7 +121,7 @@ def test_quick_taps_wait_their_turn_on_a_slow_network(game, page):
     game.bank()
     game.faces(2, 2, 2, 3, 4, 6)
     game.bank()
-    assert game.state["revision"] == 0
+    assert game.stored["revision"] == 0
     release()
     game.shows_totals(150, 200)
 
@@ -142,3 +153,114 @@ def test_a_double_tap_counts_once_but_a_second_farkle_counts(new_game, page):
     game.faces(1, 2, 3, 3, 4, 6)
     game.shows_dice(1, 2, 3, 3, 4, 6)
     assert game.state["revision"] == 3
+
+
+def test_a_total_typed_before_the_last_one_has_landed_is_the_next_players(game, page):
+    tap(page, "Turn total")
+    release = hold_actions(page)
+    page.keyboard.type("300\n45")
+    release()
+    game.shows_turn("Ben")
+    page.keyboard.type("0\n")
+    game.shows_totals(300, 450)
+
+
+def test_a_typed_total_goes_with_its_turn_and_enter_does_not_repeat_undo(new_game, page):
+    game = new_game(["Ann", "Ben", "Cy"]).score(300, 400).open()
+    tap(page, "Turn total")
+    ways_on = {
+        "Ben": button(page, "Undo").click,
+        "Cy": lambda: game.act("seat", player=1, status="sitting_out"),
+        "Ann": lambda: game.score(500),
+    }
+    for name, move_on in ways_on.items():
+        tap(page, "50")
+        move_on()
+        game.shows_turn(name)
+        expect(page.locator("#total")).to_be_empty()
+        revision = game.state["revision"]
+        page.keyboard.press("Enter")
+        assert game.state["revision"] == revision
+    tap(page, "50")
+    page.goto("/static/favicon.svg")
+    game.score(600).open().shows_turn("Cy")
+    expect(page.locator("#total")).to_be_empty()
+
+
+def test_a_roll_that_would_end_the_turn_waits_while_it_may_be_unfinished(game, page):
+    game.act("roll", dice=[1, 5, 5, 2, 3, 4])
+    game.faces(2, 3, 4)
+    game.shows("#entry-hint", "A farkle?")
+    game.faces(6, 1)
+    game.shows_dice(2, 3, 4, 6, 1)
+    game.shows("#bank", "Bank 200")
+
+    for key in ("Enter", "Farkle"):
+        game.act("pass").act("roll", dice=[1, 5, 5, 2, 3, 4]).faces(2, 3, 4)
+        tap(page, key)
+        game.shows("#caption", "Farkle! Ben")
+        game.shows_dice(2, 3, 4)
+
+
+def test_a_roll_that_went_in_early_can_be_joined_to_its_other_dice(game, page):
+    game.act("roll", dice=[1, 5, 5, 2, 3, 4])
+    game.faces(1, 3, 4, 6, 2)
+    game.shows("#entry-hint", "was 1 3 4 6 2 one roll?")
+    tap(page, "One roll")
+    game.shows_dice(1, 3, 4, 6, 2)
+    game.shows("#bank", "Bank 200")
+
+
+def test_a_change_of_keep_hides_no_typed_die(game, page):
+    game.act("roll", dice=[1, 5, 5, 2, 3, 4])
+    for place in (1, 2):
+        page.locator(".staged").nth(place).tap()
+    game.faces(2, 3, 4, 6)
+    for place in (1, 2):
+        page.locator(".staged").nth(place).tap()
+    game.shows("#entry-hint", "More dice than this keep leaves")
+    expect(page.locator("#typed .die")).to_have_count(4)
+    tap(page, "Enter")
+    game.shows("#toast", "Erase one")
+    assert game.state["revision"] == 1
+
+
+def test_dice_kept_asks_whether_the_dice_on_offer_were_picked_up(new_game, page):
+    game = new_game(rules={"carry_over": "piggyback", "opening": 0})
+    game.act("set_aside", dice=[4, 4, 4]).act("bank").open()
+    tap(page, "Dice kept")
+    game.faces(1)
+    game.bank()
+    after_a_pause(page)
+    dialog(page).get_by_role("button", name="picked up").tap()
+    game.shows_totals(400, 500)
+
+
+def test_typing_wins_over_a_camera_that_comes_back(game, page, table):
+    table.set_camera(CameraState(Health.LOST, "The camera does not answer."))
+    game.shows("#camera-note", "does not answer")
+    with page.expect_response("**/typing"):
+        game.faces(1, 1, 5)
+    table.set_camera(CameraState(Health.OK))
+    table.on_throw(throw_of(1, 1, 5, 2, 3, 4))
+    expect(page.locator("#camera-status")).not_to_contain_text("No camera")
+    game.faces(2, 3, 4)
+    game.shows("#bank", "Bank 250")
+    expect(page.locator("#camera-pad")).to_be_visible()
+    assert game.state["revision"] == 1
+
+
+def test_a_roll_typed_after_the_camera_entered_it_counts_once(game, page, table):
+    tap(page, "Full roll")
+    table.on_throw(throw_of(1, 1, 5, 2, 3, 4))
+    game.shows("#bank", "Bank 250")
+    game.faces(1, 1, 5, 2, 3, 4)
+    assert game.state["at_stake"] == 250
+    expect(page.locator("#typed .die")).to_have_count(0)
+
+
+def test_no_turn_can_be_ended_while_the_demos_dice_are_in_the_air(game, page, table):
+    game.act("roll", dice=[1, 1, 5, 2, 3, 4])
+    for throwing in (True, False):
+        table.set_camera(CameraState(Health.OK, demo=True, throwing=throwing))
+        expect(page.locator(".endings :disabled")).to_have_count(3 * throwing)

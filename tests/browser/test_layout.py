@@ -1,30 +1,22 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.checks import assert_accessible, assert_fits
+from scorekeeper.table.camera_state import CameraState, Health
+from scorekeeper.vision.throws import Activity
+from tests.browser.checks import assert_accessible, assert_fits, cut_off, resize
 from tests.browser.playing import AWKWARD_NAMES, names, throw_of
 
 TABLETS = [(1024, 768), (768, 1024), (1920, 1080)]
+DEMO = CameraState(Health.OK, activity=Activity.READ, demo=True)
 PHONE = (390, 844)
 ESSENTIALS = "#headline, #situation, #stake, .staged, #aside, #bank, #camera-status, #totals b"
-CUT_OFF = """(nodes) => nodes.filter((node) => {
-  const box = node.getBoundingClientRect();
-  const frame = (node.closest("#tray, #pad") ?? document.body).getBoundingClientRect();
-  return !box.height || box.top < frame.top || box.bottom > Math.min(frame.bottom, innerHeight)
-    || box.left < frame.left || box.right > frame.right;
-}).map((node) => node.outerHTML)"""
-
-
-def resize(page, size):
-    page.set_viewport_size({"width": size[0], "height": size[1]})
-    page.evaluate("new Promise(requestAnimationFrame)")
 
 
 def assert_in_view(page, selector, sizes=TABLETS):
     for size in sizes:
         resize(page, size)
         assert_fits(page)
-        assert page.locator(selector).evaluate_all(CUT_OFF) == [], size
+        assert cut_off(page, selector) == [], size
     resize(page, PHONE)
     assert_fits(page)
 
@@ -33,7 +25,7 @@ def assert_in_view(page, selector, sizes=TABLETS):
 def test_a_tablet_shows_the_whole_turn_without_scrolling(new_game, page, table, players):
     game = new_game(names(players), "play-in").score(0, 10_000, *[1050] * (players - 2))
     game.act("roll", dice=[1, 2, 2, 3, 4, 6]).open()
-    table.set_camera_status("read", demo=True)
+    table.set_camera(DEMO)
     table.on_throw(throw_of(5, 2, 3, 3, 6))
     game.shows("#situation", "350 more to get on the board")
     game.shows("#situation", "beat 10,000")
@@ -46,7 +38,7 @@ def test_a_tablet_shows_the_whole_turn_without_scrolling(new_game, page, table, 
 def test_the_fullest_tray_fits_under_a_tablet_browsers_toolbar(new_game, page, table, client):
     game = new_game(names(2), {"carry_over": "poker_pass"}).score(500, 500).open()
     client.post(f"/api{game.path}/coach", json={"players": [0]})
-    table.set_camera_status("read", demo=True)
+    table.set_camera(DEMO)
     table.on_throw(throw_of(1, 1, 2, 3, 4, 6))
     table.on_throw(throw_of(5, 2, 3, 3))
     game.shows("#offers", "pick-up")
@@ -54,21 +46,17 @@ def test_the_fullest_tray_fits_under_a_tablet_browsers_toolbar(new_game, page, t
     assert_in_view(page, f"{ESSENTIALS}, #coach, #offers > *", [(1024, 690)])
 
 
-@pytest.mark.parametrize(
-    ("theme", "size", "paths"),
-    [
-        ("light", TABLETS[0], ["/new", "/watch", "{game}/print"]),
-        ("dark", PHONE, ["/history", "{game}"]),
-    ],
-)
-def test_every_page_is_accessible_and_names_stay_text(new_game, page, theme, size, paths):
+@pytest.mark.parametrize(("theme", "size"), [("light", TABLETS[0]), ("dark", PHONE)])
+def test_every_page_is_accessible_and_names_stay_text(new_game, page, theme, size):
     page.emulate_media(color_scheme=theme)
     resize(page, size)
     game = new_game(AWKWARD_NAMES).score(500, 0, 300).act("roll", dice=[1, 5, 2, 3, 3, 6])
-    for path in paths:
-        page.goto(path.format(game=game.path))
+    for path in ("/new", "/watch", f"{game.path}/print", "/history", game.path):
+        page.goto(path)
         for name in AWKWARD_NAMES:
-            expect(page.locator("main")).to_contain_text(name)
+            # A name that had to be shortened is whole in its title.
+            expect(page.get_by_text(name).or_(page.get_by_title(name)).first).to_be_attached()
+        expect(page.locator('img[src="x"]')).to_have_count(0)
         assert_accessible(page)
     expect(page.locator("html")).to_have_attribute("data-theme", theme)
 

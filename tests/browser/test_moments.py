@@ -2,6 +2,7 @@
 
 from playwright.sync_api import expect
 
+from scorekeeper.table.camera_state import CameraState, Health
 from tests.browser.checks import assert_accessible
 from tests.browser.playing import dialog, tap
 
@@ -49,3 +50,18 @@ def test_the_coach_advises_only_the_players_who_want_it(new_game, page):
     game.bank()
     game.shows_turn("Ben")
     expect(page.locator("#coach")).to_be_hidden()
+
+
+def test_every_screen_names_the_rules_and_shows_a_recording(new_game, page, table):
+    game = new_game(rules={"preset": "bone", "target": 5000})
+    for path in (game.path, "/watch"):
+        page.goto(path)
+        game.shows("#rules-name", "Bone, house rules")
+        for recording in (True, False):
+            table.set_camera(CameraState(Health.OK, recording=recording))
+            expect(page.locator("#recording")).to_be_visible(visible=recording)
+
+
+def test_a_mend_is_told_while_a_roll_is_open(game):
+    game.score(300).act("roll", dice=[1, 5, 2, 3, 3, 6]).act("correct", turn=0, points=350)
+    game.shows("#caption", "350")

@@ -52,12 +52,18 @@ export const iconButton = (name, label, onclick, attributes = {}) =>
 
 let toastTimer;
 
-/** Says what went wrong: in the topmost dialog if one is open, since it covers the page. */
-export function toast(message) {
+const clearToast = () => fill(byId("toast"));
+
+/**
+ * Says what went wrong: in the topmost dialog if one is open, since it covers the page.
+ * `untilTapped` is for news that may come while nobody is looking.
+ */
+export function toast(message, { untilTapped = false } = {}) {
   const inDialog = [...document.querySelectorAll("dialog[open] > .problem")].pop();
   (inDialog ?? byId("toast")).textContent = message;
   clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => fill(byId("toast")), TOAST_MS);
+  if (untilTapped) addEventListener("pointerdown", clearToast, { once: true });
+  else toastTimer = setTimeout(clearToast, TOAST_MS);
 }
 
 /** Wraps a handler so that a refusal is shown to the player. */

@@ -6,7 +6,10 @@ import { number, percent } from "../format.js";
 import { gameApi, state } from "./live.js";
 import { inTurn, select } from "./taps.js";
 
+const RETRY_MS = 2000;
+
 let advisedAt = null;
+let retry;
 
 function figures(coach) {
   const forTheLead = coach.goal === "lead";
@@ -36,6 +39,11 @@ function hideNeedlessButton() {
   if (offered) offered.hidden = offered.dataset.keep === String(state.selection?.dice);
 }
 
+function askAgain() {
+  advisedAt = null;
+  drawCoach();
+}
+
 export async function drawCoach() {
   const wanted = state.phase === "playing" && state.players[state.current].coach;
   const revision = wanted ? state.revision : null;
@@ -43,11 +51,15 @@ export async function drawCoach() {
   hideNeedlessButton();
   if (revision === advisedAt) return;
   advisedAt = revision;
+  clearTimeout(retry);
   if (!wanted) return;
   // The old advice keeps its room but is not shown, so the dice do not jump.
   byId("coach").setAttribute("aria-busy", true);
-  const content = await get(`${gameApi}/odds`).then(advice, (error) => el("p", {}, error.message));
+  const odds = await get(`${gameApi}/odds`).catch((error) => error);
   if (revision !== advisedAt) return;
+  const failed = odds instanceof Error;
+  if (failed) retry = setTimeout(askAgain, RETRY_MS);
+  const content = failed ? el("p", {}, odds.message) : advice(odds);
   fill(byId("coach"), icon("bulb"), content);
   hideNeedlessButton();
   byId("coach").setAttribute("aria-busy", false);

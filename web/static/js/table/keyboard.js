@@ -29,8 +29,8 @@ function onKey(event) {
 
 export function wireKeyboard() {
   addEventListener("keydown", onKey);
-  // A key clicked with the mouse takes no focus, so Enter still enters what it typed.
-  byId("dock").addEventListener("mousedown", (event) => {
-    if (event.target.closest("button")) event.preventDefault();
+  // A button that is clicked takes no focus, so Enter enters what is typed and repeats nothing.
+  addEventListener("mousedown", (event) => {
+    if (event.target.closest("button") && !event.target.closest("dialog")) event.preventDefault();
   });
 }

@@ -27,6 +27,9 @@ function publish(next) {
   for (const view of views) view(next, previous);
 }
 
+/** Draws the same state again, after a change that only this screen knows of. */
+export const redraw = () => publish(state);
+
 /** Answers and events can overtake each other; only a newer state is drawn. */
 export function accept(next) {
   if (next.sequence > state.sequence) publish(next);
@@ -73,6 +76,7 @@ export function connect() {
     draw(JSON.parse(event.data));
   };
   stream.addEventListener("heartbeat", () => schedule(onSilence, SILENCE_MS));
+  stream.addEventListener("gone", () => location.reload());
   stream.onerror = () => {
     stream.close();
     if (!heard) diagnose();

@@ -1,5 +1,6 @@
 // Everything that is not needed on every turn.
 
+import { awakeLink } from "../awake.js";
 import { rulesSheet } from "../chart.js";
 import { confirmed, openDialog } from "../dialog.js";
 import { button, el, icon } from "../dom.js";
@@ -7,7 +8,7 @@ import { state } from "./live.js";
 import { openCoach, openPlayers } from "./players.js";
 import { openScorecard } from "./scorecard.js";
 import { canSpeak, setSpeaking, speaking } from "./speech.js";
-import { tapTo } from "./taps.js";
+import { act, check, inTurn } from "./taps.js";
 
 export function openRules() {
   const dialog = openDialog(`Rules: ${state.rules.name}`, () => rulesSheet(state.rules), "wide");
@@ -15,8 +16,10 @@ export function openRules() {
 }
 
 async function endEarly() {
+  const { query } = await check({ type: "end" });
   const text = "The leader wins. To play on another day, just leave: the game is saved.";
-  if (await confirmed("End the game now?", text, "End the game")) tapTo({ type: "end" })();
+  const warning = [query, text].filter(Boolean).join(" ");
+  if (await confirmed("End the game now?", warning, "End the game")) await act({ type: "end" });
 }
 
 function setDark(dark) {
@@ -52,13 +55,14 @@ export function openMenu() {
       playing && item("bulb", "Coach", openCoach),
       canSpeak && toggle("speaker", "Spoken calls", speaking(), setSpeaking),
       toggle("moon", "Dark", document.documentElement.dataset.theme === "dark", setDark),
+      awakeLink(),
       link("print", "Print the card", `/games/${state.id}/print`),
       link("eye", "TV view", "/watch"),
       link("camera", "Camera set-up", "/setup"),
       link("tablet", "Add a device", "/devices"),
       link("book", "Past games", "/history"),
       link("plus", "New game", "/new"),
-      playing && item("close", "End the game early", endEarly),
+      playing && item("close", "End the game early", () => inTurn(endEarly)),
     );
   });
 }

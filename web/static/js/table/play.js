@@ -1,56 +1,56 @@
 // The tablet page: draws each state, and wires the controls.
 
-import { post } from "../api.js";
+import { keepAwake } from "../awake.js";
 import { byId } from "../dom.js";
 import { ignoreDoubleTaps } from "../double-tap.js";
 import { markMoments } from "./announcements.js";
 import { drawCamera, wireCamera } from "./camera.js";
 import { drawCoach } from "./coach.js";
-import { drawEntry, dropStaleTotal, wireEntry } from "./entry.js";
+import { dropStaleDraft } from "./draft.js";
 import { fixLastRoll } from "./fix.js";
 import { wireKeyboard } from "./keyboard.js";
-import { follow, gameApi, state } from "./live.js";
+import { drawKeypads, wireKeypads } from "./keypads.js";
+import { follow, state } from "./live.js";
 import { openMenu, openRules } from "./menu.js";
 import { pickStarter } from "./players.js";
 import { drawPrompts, fixQuestionDie } from "./prompts.js";
+import { followRematch, startRematch } from "./same-game.js";
 import { openCorrection, openScorecard } from "./scorecard.js";
 import { drawScores } from "./scores.js";
+import { fitNames } from "./short-names.js";
 import { keepTrayInView } from "./shrink-tray.js";
-import { inTurn, select, tapTo } from "./taps.js";
+import { resumeTaps, select, tapKind, tapTo } from "./taps.js";
 import { drawTray } from "./tray.js";
 
-function toggleKeep(place) {
-  const { revision } = state;
-  inTurn(() => {
+const tapKeep = tapKind(
+  "toggle",
+  (place, revision) => {
     const kept = state.selection?.positions ?? [];
     const positions = kept.includes(place) ? kept.filter((at) => at !== place) : [...kept, place];
     return select({ positions, revision });
-  });
-}
+  },
+  () => ({ label: "Change of keep" }),
+);
+
+const toggleKeep = (place) => tapKeep(place, state.revision);
 
 const DIE_TAPS = { roll: toggleKeep, farkle: fixLastRoll, question: fixQuestionDie };
-
-const goToGame = (id) => location.assign(`/games/${id}`);
 
 function drawControls(state) {
   byId("dock").hidden = state.phase === "over";
   byId("after").hidden = state.phase !== "over";
-  for (const id of ["bank", "farkle", "pass"]) byId(id).disabled = state.phase !== "playing";
+  byId("recording").hidden = !state.camera.recording;
+  byId("rematch").textContent = state.rematch === null ? "Rematch" : "Go to the rematch";
   for (const id of ["undo", "redo"]) {
     byId(id).disabled = !state[id];
     byId(id).title = state[id] ?? "";
   }
 }
 
-/** A rematch begun on one screen takes the others along. */
-function followRematch(state, previous) {
-  const movedOn = previous.followed === state.id && ![null, state.id].includes(state.followed);
-  if (movedOn && state.phase === "over") goToGame(state.followed);
-}
-
 ignoreDoubleTaps();
 keepTrayInView();
-wireEntry();
+keepAwake();
+wireKeypads();
 wireCamera();
 wireKeyboard();
 byId("undo").onclick = tapTo({ type: "undo" });
@@ -58,17 +58,19 @@ byId("redo").onclick = tapTo({ type: "redo" });
 byId("menu").onclick = openMenu;
 byId("open-scorecard").onclick = openScorecard;
 byId("open-rules").onclick = openRules;
-byId("rematch").onclick = () => inTurn(async () => goToGame((await post(`${gameApi}/rematch`)).id));
+byId("rematch").onclick = startRematch;
 
 follow((state, previous) => {
+  dropStaleDraft();
   drawTray(state, (kind, place) => DIE_TAPS[kind](place));
   drawScores(state, openCorrection);
   drawPrompts(state, pickStarter);
   drawControls(state);
-  dropStaleTotal(state, previous);
-  drawEntry();
+  drawKeypads();
   drawCamera(state);
   drawCoach();
+  fitNames(state);
   markMoments(state, previous);
-  followRematch(state, previous);
+  followRematch(state);
 });
+resumeTaps();

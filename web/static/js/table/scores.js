@@ -81,14 +81,26 @@ export function roundsTable({ players, order }, rounds, onCell) {
   );
 }
 
+let shownRow = null;
+
+/** A crowd's totals scroll on a phone. */
+function showCurrent(list, standings) {
+  const row = standings.findIndex((each) => each.mark);
+  if (row !== shownRow && row >= 0)
+    list.scrollTop = list.children[row].offsetTop - list.clientHeight / 2;
+  shownRow = row;
+}
+
 export function drawScores(state, onCell) {
   const count = state.players.length;
   const few = count <= FEW_PLAYERS;
   const pad = byId("pad");
+  byId("rules-name").textContent = state.rules.name;
   pad.dataset.crowd = few ? "few" : count <= SOME_PLAYERS ? "some" : "many";
   pad.style.setProperty("--players", count);
   const standings = state.order.map((index) => standing(state, index));
   paint(byId("totals"), standings, (rows) => rows.map(standingRow));
+  showCurrent(byId("totals"), standings);
   const newestFirst = few ? [...state.scorecard.rounds].reverse() : [];
   paint(
     byId("recent"),

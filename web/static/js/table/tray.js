@@ -5,6 +5,8 @@ import { button, byId, el, icon, paint, playerName } from "../dom.js";
 import { diceCount, number } from "../format.js";
 
 const ROLL_OFF_DICE = 2;
+/** Moments that tell what a mend did, which nothing else on the tray would show. */
+const MENDS = ["corrected", "reopened", "dropped", "play_on"];
 
 function headline(state) {
   if (state.phase !== "over") {
@@ -15,9 +17,11 @@ function headline(state) {
   return [playerName(state.players[state.winner].name), el("span", {}, " wins!")];
 }
 
-function situation({ phase, needs, players, round, last_round, ended_early }) {
+function situation({ phase, needs, players, round, last_round, ended_early, ending_note }) {
   if (phase === "roll_off") return ["The highest two dice start."];
-  if (phase === "over") return [`${ended_early ? "Ended early" : "Decided"} in round ${round}`];
+  if (phase === "over") {
+    return [`${ended_early ? "Ended early" : "Decided"} in round ${round}`, ending_note];
+  }
   const lines = [];
   if (needs.to_beat !== null) {
     const gap = needs.more_to_lead
@@ -26,7 +30,7 @@ function situation({ phase, needs, players, round, last_round, ended_early }) {
     lines.push(`Last round: beat ${number(needs.to_beat)} (${players[needs.leader].name}), ${gap}`);
   } else if (last_round) lines.push("Last round");
   if (needs.more_to_open) lines.push(`${number(needs.more_to_open)} more to get on the board`);
-  return lines.length ? lines : [`Round ${round}`];
+  return lines;
 }
 
 function stake(state) {
@@ -79,21 +83,25 @@ function otherWay({ carry_over, bank }) {
   return bank.refusal ? "" : ", or bank";
 }
 
-function caption(state, kind) {
+function caption(state, kind, tappable) {
   const { selection, turn } = state;
-  if (kind === "question" || kind === "over") return [];
+  const told = state.moments.filter((moment) => MENDS.includes(moment.kind));
+  const mended = told.map((moment) => moment.text).join(" ");
+  if (kind === "question") return [];
+  if (kind === "over") return [mended];
   if (kind === "roll") {
     if (selection.refusal) return [selection.refusal];
     const left = selection.hot_dice
       ? "Hot dice!"
       : `${diceCount(selection.dice_left)} left to roll`;
-    const choice = turn.keeps.length > 1 ? " · tap dice to keep others" : "";
-    return [selection.explanation.replace(/^./, (first) => first.toUpperCase()), left + choice];
+    const choice = tappable && turn.keeps.length > 1 ? " · tap dice to keep others" : "";
+    const worth = selection.explanation.replace(/^./, (first) => first.toUpperCase());
+    return mended ? [mended, worth] : [worth, left + choice];
   }
   const happened = state.moments.map((moment) => moment.text).join(" ");
   const news = state.redo ? `Took back ${state.redo}.` : happened;
   const next = `Throw ${diceCount(diceDue(state))}${otherWay(state)}`;
-  return kind === "farkle" ? [news, next] : [next, news];
+  return kind === "farkle" || mended ? [news, next] : [next, news];
 }
 
 function aside(state) {
@@ -127,11 +135,13 @@ export function drawTray(state, onDie) {
   const { phase, current, winner, players } = state;
   paint(byId("headline"), [phase, winner, players[current ?? winner]?.name], () => headline(state));
   byId("tray").dataset.phase = phase;
-  paint(byId("situation"), situation(state), lines);
+  const pressing = situation(state);
+  paint(byId("situation"), pressing.length ? pressing : [`Round ${state.round}`], lines);
+  byId("situation").classList.toggle("routine", !pressing.length);
   paint(byId("stake"), stake(state), ([label, points]) => [
     label && [el("span", {}, label), el("b", {}, number(points))],
   ]);
   drawStage(stage, onDie);
-  paint(byId("caption"), caption(state, stage.kind), lines);
+  paint(byId("caption"), caption(state, stage.kind, Boolean(onDie)), lines);
   paint(byId("aside"), aside(state), (groups) => groups.map(asideGroup));
 }

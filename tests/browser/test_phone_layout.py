@@ -1,0 +1,78 @@
+"""From 375x560 up, the turn, the stake, Bank and six players' totals are in view together."""
+
+import pytest
+from playwright.sync_api import expect
+
+from scorekeeper.table.camera_state import CameraState, Health
+from tests.browser.checks import assert_accessible, assert_fits, cut_off, resize
+from tests.browser.playing import LONG_NAME, tap, throw_of
+
+SMALLEST = (375, 560)
+SIZES = [(390, 720), (660, 560), (700, 720), SMALLEST]
+SIX = ["Christopher Anderson", "Christopher Andrews", LONG_NAME, "Ann", "Anna", "Zoë 🎲"]
+ESSENTIALS = "#headline, #stake b, #bank, #totals b, #totals bdi"
+NO_CAMERA = CameraState(Health.LOST, "No camera found. Plug one in, or use a phone.")
+OVERFLOWING = (
+    "(all) => all.filter((n) => n.scrollWidth > n.clientWidth).map((n) => n.outerHTML)"
+)
+
+
+def assert_in_view(page, *more):
+    for size in SIZES:
+        resize(page, size)
+        assert_fits(page)
+        assert page.evaluate("document.documentElement.scrollHeight") == size[1]
+        for selector in (ESSENTIALS, *more):
+            assert page.locator(selector).count()
+            assert cut_off(page, selector) == [], size
+        assert page.locator(f"{ESSENTIALS}, #totals li").evaluate_all(OVERFLOWING) == [], size
+
+
+@pytest.fixture
+def six(new_game, page, client):
+    """Six players with wide totals, all of whom have the coach."""
+    game = new_game(SIX, {"preset": "bone", "target": 200_000}).score(*[108_850] * 6)
+    client.post(f"/api{game.path}/coach", json={"players": list(range(6))})
+    resize(page, SMALLEST)
+    return game.open()
+
+
+def test_every_keypad_with_the_coach_and_no_camera(six, page, table):
+    table.set_camera(NO_CAMERA)
+    six.act("roll", dice=[1, 5, 5, 2, 3, 4]).shows("#coach", "Keep")
+    for tab, keys in [
+        ("Full roll", "#dice-pad .faces, #camera-note, #quick-photo, .staged, #coach"),
+        ("Dice kept", "#dice-pad .faces, .staged"),
+        ("Turn total", "#total, #digits"),
+        ("Camera", "#camera-message, #photo, .staged, #coach"),
+    ]:
+        tap(page, tab)
+        assert_in_view(page, *keys.split(", "))
+    assert_accessible(page)
+
+
+def test_camera_play_with_the_coach_and_a_question(six, page, table):
+    table.set_camera(CameraState(Health.OK, demo=True, recording=True))
+    table.on_throw(throw_of(1, 1, 2, 3, 4, 6))
+    table.on_throw(throw_of(5, 2, 3, 3))
+    six.shows("#coach", "Keep a 5")
+    assert_in_view(page, ".staged", "#coach", "#offers .primary", "#recording")
+    table.on_throw(throw_of(1, 2, 6, unclear=0))
+    expect(page.locator("#question")).to_be_visible()
+    for tab in ("camera", "total"):
+        page.locator(f"button[data-mode={tab}]").dispatch_event("click")
+        assert_in_view(page, "#question button")
+
+
+def test_names_shorten_so_that_they_stay_distinct(new_game, page):
+    twins = [f"{LONG_NAME[:-4]} {ending}" for ending in ("II", "III")]
+    game = new_game([*SIX[:2], *twins, "Bartholomew-Jonathan1", "Bartholomew-Jonathan2"])
+    resize(page, SMALLEST)
+    game.open().shows_turn("C. Anderson")
+    names = page.locator("#totals bdi")
+    shown = names.all_inner_texts()
+    assert shown[:2] == ["C. Anderson", "C. Andrews"]
+    assert len(set(shown)) == 6
+    assert names.evaluate_all(OVERFLOWING) == []
+    resize(page, (1920, 1080))
+    expect(names.first).to_have_text("Christopher Anderson")
