@@ -27,6 +27,7 @@ MAX_CONNECTIONS = 180
 """On both ports together. macOS lets a process have 256 files open, and Windows watch 512."""
 
 _SPARE_THREADS = 12
+_STACK_BYTES = 1 << 20  # the usual 8 MB each would fill a small computer's memory cap
 _STOP_SECONDS = 0.5
 _NOT_NOW = (BlockingIOError, ssl.SSLWantReadError, ssl.SSLWantWriteError)
 _SETTINGS = {
@@ -99,12 +100,18 @@ def listen(host: str, port: int, tls: ssl.SSLContext | None = None) -> socket.so
     return tls.wrap_socket(listener, server_side=True, do_handshake_on_connect=False)
 
 
+def _start_pool() -> ThreadedTaskDispatcher:
+    pool, usual = ThreadedTaskDispatcher(), threading.stack_size(_STACK_BYTES)
+    pool.set_thread_count(MAX_SCREENS + _SPARE_THREADS)
+    threading.stack_size(usual)
+    return pool
+
+
 @contextmanager
 def hosting(app: Flask, *listeners: socket.socket) -> Iterator[None]:
     """Serves in the background while the block runs."""
     sockets: dict[int, Any] = {}
-    pool = ThreadedTaskDispatcher()
-    pool.set_thread_count(MAX_SCREENS + _SPARE_THREADS)
+    pool = _start_pool()
     ports: list[Any] = []
     for listener in listeners:
         scheme = "https" if isinstance(listener, ssl.SSLSocket) else "http"
