@@ -21,7 +21,7 @@ from typing import Any
 
 import click
 
-from calibration.rigs.packaging import ROOT, UV, UV_OPTIONS, build, run
+from calibration.rigs.packaging import NEVER_BUILT, ROOT, UV, build, run
 from calibration.rigs.platforms import COMPUTERS, check_platform
 from calibration.rigs.server_process import PATIENCE_SECONDS, Client, running
 
@@ -42,7 +42,8 @@ def with_uv(folder: Path) -> Path:
     run("git", "-C", ROOT, "archive", f"--output={folder / 'farkle.zip'}", "HEAD")
     shutil.unpack_archive(folder / "farkle.zip", source := folder / "farkle")
     places = {"UV_TOOL_DIR": str(folder / "venv"), "UV_TOOL_BIN_DIR": str(folder / "bin")}
-    run(*UV, "tool", "install", f"--python={sys.executable}", *UV_OPTIONS, source, **places)
+    options = (f"--python={sys.executable}", f"--no-build-package={NEVER_BUILT}")
+    run(*UV, "tool", "install", *options, source, **places)
     shutil.rmtree(source)
     return folder / "bin"
 

@@ -10,8 +10,8 @@ import click
 
 ROOT = Path(__file__).resolve().parents[2]
 UV = (sys.executable, "-m", "uv")
-UV_OPTIONS = ("--no-build-package", "opencv-python-headless")
-"""What the manual tells people to give `uv tool install`."""
+NEVER_BUILT = "opencv-python-headless"
+"""The manual's uv command takes an older wheel of this before it would compile a newer one."""
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from calibration.rigs.packaging import PI, ROOT, UV_OPTIONS, WINDOWS, Computer
+from calibration.rigs.packaging import NEVER_BUILT, PI, ROOT, WINDOWS, Computer
 from scorekeeper.vision.cameras.backends import asked_for
 
 COMPUTERS = {
@@ -27,9 +27,8 @@ _IN_BUILD_REPORT = {
 
 
 def check_platform(computer: Computer, folder: Path) -> str:
-    pins = computer.uv_pip(
-        "compile", "--no-header", "--no-annotate", *UV_OPTIONS, ROOT / "pyproject.toml"
-    ).split()
+    options = ("--no-header", "--no-annotate", f"--only-binary={NEVER_BUILT}")
+    pins = computer.uv_pip("compile", *options, ROOT / "pyproject.toml").split()
     only_wheels = ("--only-binary=:all:", "--no-deps", f"--target={folder}")
     computer.uv_pip("install", "--dry-run", *only_wheels, *pins)
     (opencv,) = (pin for pin in pins if pin.startswith("opencv"))
