@@ -18,7 +18,7 @@ def test_a_sound_computer_with_no_camera_passes_and_is_left_as_it_was(doctor, da
     assert result.exit_code == 0
     assert "read a simulated throw correctly" in result.output
     assert "ms a frame" in result.output
-    assert "Plug in a webcam" in result.output
+    assert "Use a phone in table set-up, or plug in a webcam" in result.output
     assert f"{data_dir} (no games yet)" in result.output
     assert "Addresses: " in result.output
     assert not data_dir.exists()
