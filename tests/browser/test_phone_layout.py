@@ -8,7 +8,7 @@ from tests.browser.checks import assert_accessible, assert_fits, cut_off, resize
 from tests.browser.playing import LONG_NAME, tap, throw_of
 
 SMALLEST = (375, 560)
-SIZES = [(390, 720), (660, 560), (700, 720), SMALLEST]
+SIZES = [(390, 720), (660, 560), (700, 720), (900, 660), SMALLEST]
 SIX = ["Christopher Anderson", "Christopher Andrews", LONG_NAME, "Ann", "Anna", "Zoë 🎲"]
 ESSENTIALS = "#headline, #stake b, #bank, #totals b, #totals bdi"
 NO_CAMERA = CameraState(Health.LOST, "No camera found. Plug one in, or use a phone.")

@@ -29,6 +29,6 @@ function summary([first, ...later]) {
 export function drawOutbox(taps, cancel) {
   byId("outbox").hidden = !taps.length;
   paint(byId("outbox"), taps.length ? summary(taps) : null, (text) => [
-    text && [el("p", {}, text), button("Cancel", cancel)],
+    text && [el("p", {}, text), button("Cancel", cancel, { "data-once": "" })],
   ]);
 }
