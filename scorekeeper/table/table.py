@@ -17,7 +17,7 @@ from scorekeeper.store.folder import StoreError
 from scorekeeper.store.games import SavedGame
 from scorekeeper.store.store import Store
 from scorekeeper.table import scorecard, view
-from scorekeeper.table.camera_state import CameraState, Health
+from scorekeeper.table.camera_state import CameraState
 from scorekeeper.table.loaded_game import LoadedGame, LoadedGames
 from scorekeeper.table.outcomes import Counts
 from scorekeeper.table.pending import TAPS_REMEMBERED, Pending
@@ -26,7 +26,7 @@ from scorekeeper.table.referee_view import picture, referee_view
 from scorekeeper.table.rematch import rematch_of
 from scorekeeper.table.screens import Screen, Screens
 from scorekeeper.table.view import Json
-from scorekeeper.vision.throws import Activity, Throw
+from scorekeeper.vision.throws import Throw
 
 
 class UnknownGame(Exception):
@@ -191,11 +191,6 @@ class Table:
         if ruling.logo:
             self.on_logo(ruling.logo)
         return state
-
-    def set_camera_status(self, status: str, message: str = "", demo: bool = False) -> None:
-        health = Health.OFF if status == "none" else Health.OK
-        activity = Activity(status) if status in list(Activity) else Activity.READY
-        self.set_camera(CameraState(health, message, activity, status == "paused", demo=demo))
 
     def set_camera(self, camera: CameraState) -> None:
         with self._lock:

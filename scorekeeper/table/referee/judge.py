@@ -188,15 +188,14 @@ class Judge:
         if cocked and Hearing(game.head, cocked).fits(len(cocked.dice)):
             label = Remark(Phrase.NEW_ROLL)
             reversals.append(replace(stands, kind=Kind.NEW_ROLL, label=label, then=cocked))
-        moves = (*earlier[:-1], roll_of(throw))
-        if cocked and not unknown_logos(cocked) and _closes_the_roll(game, moves):
+        if cocked and not unknown_logos(cocked) and (moves := _farkling(game, throw)):
             asks = Remark(Phrase.ASK_COCKED_FARKLE, dice=values_of(throw))
             label = Remark(Phrase.FARKLED, game.position.up)
             likely = not unclear_dice(cocked)
             farkle = Choice(Kind.FARKLE, label, moves, replacing=1, likely=likely)
             return self._asking(Question(asks, (farkle, *reversals), in_order(throw), 1)), game
         judge, now = self.hear(game, throw, counted.selection, replacing=1)
-        if judge.question or now is game:
+        if judge.question or len(throw.dice) > ALL_DICE:
             return judge, now
         fixes = [offer for offer in judge.offers if offer.kind is not stands.kind]
         judge = replace(judge, notice=Remark(Phrase.ROLL_IS_NOW, dice=values_of(throw)))
@@ -262,9 +261,11 @@ def _makes_a_roll(choice: Choice) -> bool:
     return rolls and choice.kind not in _KEEPING_THE_OLD_ROLL
 
 
-def _closes_the_roll(game: Game, moves: Moves) -> bool:
-    """Would these moves, in place of the last step, turn its open roll into a farkle?"""
-    return bool(game.position.turn.roll) and not game.play(*moves, replacing=1).position.turn.roll
+def _farkling(game: Game, throw: Throw) -> Moves | None:
+    """The last step with this throw in place of its open roll, if that makes it a farkle."""
+    moves = (*game.head.actions[:-1], roll_of(throw))
+    closed = game.position.turn.roll and not game.play(*moves, replacing=1).position.turn.roll
+    return moves if closed else None
 
 
 def _ends_a_turn(moves: Moves) -> bool:

@@ -59,7 +59,7 @@ function drawPause({ camera, question }) {
   node.hidden = !(stopped || camera.health === "ok" || (question && camera.health !== "off"));
   paint(node, stopped, () =>
     stopped
-      ? [icon("play"), "Resume"]
+      ? [el("span", { class: "wide-only" }, icon("play")), "Resume"]
       : [icon("pause"), el("span", { class: "wide-only" }, "Pause")],
   );
 }

@@ -6,7 +6,7 @@ import { state } from "./live.js";
 import { act, answer, inTurn } from "./taps.js";
 
 /** The tray shows so many offers. The rest are in Fix a die. */
-export const OFFERS_IN_TRAY = 2;
+export const offersInTray = ({ waiting }) => (waiting.length ? 1 : 2);
 
 export const choose = (choice, dice) => inTurn(() => answer({ choice, dice }));
 
@@ -40,6 +40,6 @@ export function fixLastRoll(place = 0) {
     dice: last_throw?.dice ?? values.map((value) => ({ value })),
     place,
     save: (dice) => String(dice) === String(values) || act({ type: `fix_${what}`, dice, revision }),
-    below: (close) => otherFixes(offers.slice(OFFERS_IN_TRAY), close),
+    below: (close) => otherFixes(offers.slice(offersInTray(state)), close),
   });
 }

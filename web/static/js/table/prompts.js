@@ -3,8 +3,8 @@
 import { button, byId, el, icon, paint } from "../dom.js";
 import { diceCount } from "../format.js";
 import { otherCameras, throwButton } from "./camera.js";
-import { choose, fixLastRoll, OFFERS_IN_TRAY } from "./fix.js";
-import { questionCard, waitingThrows } from "./question.js";
+import { choose, fixLastRoll, offersInTray } from "./fix.js";
+import { dropButton, questionCard, waitingInWords } from "./question.js";
 import { change, inTurn, tapTo } from "./taps.js";
 
 export { fixQuestionDie } from "./fix.js";
@@ -17,10 +17,11 @@ function offered(state) {
   const playing = state.phase !== "over";
   const followed = state.followed === state.id;
   const unplayed = playing && !state.undo && !question;
+  const held = !question && state.waiting.length > 0 && state.waiting;
   return {
-    notice: state.notice,
-    waiting: question ? [] : state.waiting,
-    offers: state.offers.slice(0, OFFERS_IN_TRAY),
+    notice: held ? waitingInWords(held) : state.notice,
+    held,
+    offers: state.offers.slice(0, offersInTray(state)),
     pickUp: !question && state.carry_over?.dice_to_roll,
     resume: playing && !followed,
     elsewhere: !followed && ![null, state.rematch].includes(state.followed),
@@ -36,10 +37,10 @@ const resume = () => inTurn(() => change("resume", {}));
 
 const offerButtons = (offer, pickStarter) => [
   offer.notice && el("p", {}, offer.notice),
-  waitingThrows(offer.waiting),
   offer.elsewhere && el("a", { class: "button", href: "/" }, "Go to the latest game"),
   offer.resume && button("Resume this game", resume, LIKELY),
   offer.offers.map(({ id, label }) => button(el("span", {}, label), () => choose(id), ONCE)),
+  offer.held && dropButton(offer.held),
   offer.fix && button([icon("pencil"), "Fix a die"], () => fixLastRoll()),
   offer.rollOff && button("Pick who starts", pickStarter),
   offer.pickUp && button(`Pick up ${diceCount(offer.pickUp)}`, tapTo({ type: "pick_up" }), LIKELY),

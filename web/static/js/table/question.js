@@ -43,21 +43,19 @@ function settleKeys({ kind, dice: seen, restate }) {
   return ONE_FACE.includes(kind) && faceKeys((face) => choose(restate, withFace(face)), ONCE);
 }
 
-export function waitingThrows(waiting) {
-  if (!waiting.length) return null;
-  const more = waiting.length - WAITING_SHOWN;
-  return el(
-    "div",
-    { class: "waiting" },
-    el(
-      "div",
-      {},
-      waiting.length === 1 ? "1 throw waits" : `${waiting.length} throws wait`,
-      waiting.slice(0, WAITING_SHOWN).map((each) => dice(each.dice)),
-      more > 0 && "…",
-    ),
-    button(waiting.length === 1 ? "Drop it" : "Drop them", () => choose(waiting.at(-1).drop), ONCE),
-  );
+const howMany = ({ length }) => (length === 1 ? "1 throw waits" : `${length} throws wait`);
+
+/** For where there is no room to draw them. */
+export const waitingInWords = (waiting) =>
+  `${howMany(waiting)}: ${waiting.map((each) => each.dice.join(" ")).join(", ")}`;
+
+export const dropButton = (waiting) =>
+  button(waiting.length === 1 ? "Drop it" : "Drop them", () => choose(waiting.at(-1).drop), ONCE);
+
+function waitingThrows(waiting) {
+  const first = waiting.slice(0, WAITING_SHOWN).map((each) => dice(each.dice));
+  const list = el("div", {}, howMany(waiting), first, waiting.length > first.length && "…");
+  return el("div", { class: "waiting" }, list, dropButton(waiting));
 }
 
 export const questionCard = ({ question, waiting }) =>
@@ -66,5 +64,5 @@ export const questionCard = ({ question, waiting }) =>
     el("p", {}, question.text),
     answers(question),
     settleKeys(question),
-    waitingThrows(waiting),
+    waiting.length > 0 && waitingThrows(waiting),
   ];
