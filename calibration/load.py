@@ -1,4 +1,4 @@
-"""How the server holds up: many screens, abandoned streams, a long game, many games, the odds.
+"""How the server holds up: many screens, stalled connections, a long game, many games, the odds.
 
 Each case has its own real server on loopback, and each ratio compares samples taken in turn.
 """
@@ -13,11 +13,12 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from random import Random
+from urllib.parse import urlsplit
 
 import click
 
 from calibration.kills import random_action
-from calibration.rigs.server_process import Server, running
+from calibration.rigs.server_process import HOST, Server, running
 from scorekeeper.game.actions import End
 from scorekeeper.game.game import Game
 from scorekeeper.game.rules import Rules
@@ -25,6 +26,7 @@ from scorekeeper.store.store import Store
 
 SCREENS = 20
 ABANDONED = 60
+STALLED = 400
 LONG_GAME_ACTIONS = 3000
 ORDINARY_ACTIONS = 100
 GAMES_STORED = 2000
@@ -131,6 +133,10 @@ def _crowds(game: Game) -> None:
         for _ in range(ABANDONED):
             stack.enter_context(server.open_stream(table.id))
         _spread(f"With {ABANDONED} more streams that nobody reads", table)
+        secure_port = urlsplit(server.json("/api/camera/phone")["page"]).port or 0
+        for port in (server.port, secure_port) * STALLED:
+            stack.enter_context(socket.create_connection((HOST, port)))
+        _spread(f"With {STALLED} stalled connections on each port too", table)
         _stop(server)
 
 

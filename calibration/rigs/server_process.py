@@ -18,11 +18,15 @@ PROGRAM = (sys.executable, "-m", "scorekeeper")
 
 
 def serve_command(
-    data_dir: Path, camera: str = "none", port: int = 0, program: Sequence[str] = PROGRAM
+    data_dir: Path,
+    camera: str = "none",
+    port: int = 0,
+    program: Sequence[str] = PROGRAM,
+    secure_port: int = 0,
 ) -> list[str]:
     options = {"--camera": camera, "--host": HOST, "--port": port, "--data-dir": data_dir}
-    fixed = ["--secure-port=0", "--no-browser"]
-    return [*program, "serve", *fixed, *(f"{k}={v}" for k, v in options.items())]
+    options["--secure-port"] = secure_port
+    return [*program, "serve", "--no-browser", *(f"{k}={v}" for k, v in options.items())]
 
 
 @dataclass(frozen=True)
@@ -60,11 +64,10 @@ class Server(Client):
 
 @contextmanager
 def running(
-    data_dir: Path, camera: str = "none", program: Sequence[str] = PROGRAM
+    data_dir: Path, camera: str = "none", program: Sequence[str] = PROGRAM, secure_port: int = 0
 ) -> Iterator[Server]:
-    with subprocess.Popen(
-        serve_command(data_dir, camera, program=program), stdout=subprocess.PIPE, text=True
-    ) as p:
+    command = serve_command(data_dir, camera, program=program, secure_port=secure_port)
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as p:
         try:
             assert p.stdout
             found = re.search(r":(\d+)$", p.stdout.readline())

@@ -7,9 +7,13 @@ from contextlib import ExitStack
 import pytest
 
 from calibration.kills import survive
-from calibration.rigs.server_process import PATIENCE_SECONDS, running, serve_command
+from calibration.rigs.server_process import HOST, PATIENCE_SECONDS, running, serve_command
+from scorekeeper.cli import serve
+from scorekeeper.server.hosting import listen
 
 resource = pytest.importorskip("resource", reason="needs Unix signals and limits")
+
+pytestmark = pytest.mark.slow
 
 NEW_GAME = {"players": ["Ann", "Ben"]}
 
@@ -53,3 +57,21 @@ def test_a_disk_that_takes_no_more_refuses_the_action_until_it_does(data_dir):
     with running(data_dir) as server:
         state = server.json("/api/games/1")
     assert (state["revision"], state["players"][0]["total"]) == (1, 500)
+
+
+def test_the_table_runs_without_https_when_its_port_is_taken(data_dir):
+    with (
+        listen(HOST, 0) as taken,
+        running(data_dir, secure_port=taken.getsockname()[1]) as server,
+    ):
+        assert server.json("/api/games", NEW_GAME)["id"] == 1
+        status, answer = server.request("/api/camera/phone")
+    assert (status, b"HTTPS, which did not start" in answer) == (422, True)
+
+
+def test_the_secure_port_is_the_first_free_one(data_dir, monkeypatch):
+    data_dir.mkdir()
+    with listen(HOST, 0) as taken:
+        monkeypatch.setattr(serve, "SECURE_PORTS", (taken.getsockname()[1], 0))
+        with serve._secure_listener(HOST, None, data_dir) as listener:
+            assert listener.getsockname() != taken.getsockname()
