@@ -184,9 +184,8 @@ class Table:
     ) -> Json:
         with self._lock:
             loaded = self._load(game_id, revision)
-            ruling = loaded.referee.answer(
-                loaded.game, choice, dice, loaded.tapped_dice, self._camera.paused
-            )
+            paused = self._camera.paused or self._camera.setting_up
+            ruling = loaded.referee.answer(loaded.game, choice, dice, loaded.tapped_dice, paused)
             state = self._adopt(loaded, ruling)
         if ruling.logo:
             self.on_logo(ruling.logo)

@@ -1,5 +1,7 @@
 """What the camera infers or asks, given throws that are scripted instead of seen."""
 
+from base64 import b64encode
+
 import cv2
 import numpy as np
 from playwright.sync_api import expect
@@ -117,3 +119,21 @@ def test_the_demo_waits_for_its_dice_and_asks_before_it_replaces_a_camera(game, 
     table.set_camera(CameraState(Health.LOST, replaceable=False))
     tap(page, "Try the demo")
     expect(dialog(page)).to_contain_text("made-up throws are scored")
+
+
+def test_a_photo_that_holds_kept_dice_says_so_and_they_are_tapped_away(game, page):
+    game.act("roll", dice=[1, 1, 2, 3, 4, 6]).shows_dice(1, 1, 2, 3, 4, 6)
+    values, jpeg = [1, 1, 5, 2, 3, 4], pictured(6).picture
+    dice = [{"value": value, "sure": True, "x": 0.5, "y": 0.5, "size": 0.3} for value in values]
+    picture = f"data:image/jpeg;base64,{b64encode(jpeg).decode()}"
+    read = {"values": sorted(values), "sure": True, "dice": dice, "picture": picture}
+    page.route("**/api/camera/photo", lambda route: route.fulfill(json=read))
+    with page.expect_file_chooser() as chooser:
+        tap(page, "Photo")
+    chooser.value.set_files({"name": "roll.jpg", "mimeType": "image/jpeg", "buffer": jpeg})
+    expect(dialog(page).get_by_alt_text("The photo")).to_be_visible()
+    game.shows(".advice", "Ann can roll 4 or 5")
+    tap(page, "Leave out die 1")
+    tap(page, "Leave out die 2")
+    tap(page, "Save the roll")
+    game.shows("#bank", "Bank 250")

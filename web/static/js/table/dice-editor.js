@@ -2,7 +2,7 @@
 
 import { openDialog } from "../dialog.js";
 import { die, faceKeys } from "../dice.js";
-import { button, el, fill, icon } from "../dom.js";
+import { button, el, fill, icon, toast } from "../dom.js";
 import { inTurn } from "./taps.js";
 
 const MOST_DICE = 6;
@@ -28,7 +28,10 @@ export function editDice({ title, dice, place = 0, save, above, below, advise, t
   let chosen = place;
   let close;
   const row = el("div", { class: "faces editing", role: "group", "aria-label": "The roll" });
-  const advice = el("p", { class: "advice", role: "status" });
+  const hint = above
+    ? "To change a die, tap it, then its face."
+    : "…then the face that it really shows.";
+  const advice = el("p", { class: "advice", role: "status" }, hint);
   const add = button("Add a die", () => choose(edited.push({ value: null }) - 1));
   const remove = button("Remove this die", () => {
     edited.splice(chosen, 1);
@@ -78,7 +81,8 @@ export function editDice({ title, dice, place = 0, save, above, below, advise, t
   async function warn(values) {
     const blank = values.includes(null);
     const warning = blank ? "Tap the face of the die that you added." : await advise?.(values);
-    if (String(values) === String(counted())) advice.textContent = warning ?? "";
+    if (String(values) !== String(counted())) return;
+    fill(advice, warning ? el("b", {}, warning) : hint);
   }
 
   function choose(next) {
@@ -88,6 +92,7 @@ export function editDice({ title, dice, place = 0, save, above, below, advise, t
     remove.disabled = edited.length === 1;
     done.disabled = !values.length || values.includes(null);
     fill(row, edited.map(column));
+    toast(""); // A refusal was about the dice as they were.
     warn(values);
   }
 
@@ -104,17 +109,11 @@ export function editDice({ title, dice, place = 0, save, above, below, advise, t
       return [
         above ?? el("p", {}, "Tap the die that is wrong…"),
         row,
-        el(
-          "p",
-          {},
-          above
-            ? "To change a die, tap it, then its face."
-            : "…then the face that it really shows.",
-        ),
-        faceKeys(setFace),
-        el("div", { class: "row" }, add, !tapAway && remove),
         advice,
-        done,
+        faceKeys(setFace),
+        tapAway
+          ? el("div", { class: "row" }, add, done)
+          : [el("div", { class: "row" }, add, remove), done],
         below?.(close),
       ];
     },

@@ -26,7 +26,7 @@ const refusalOf = (dice) =>
 
 async function advise(values) {
   const refusal = await refusalOf(values);
-  return refusal && `${refusal} Tap × under any die that was kept earlier.`;
+  return refusal && `${refusal} Tap × under dice kept earlier.`;
 }
 
 async function enterPhoto(file) {
