@@ -3,13 +3,14 @@
 from typing import Annotated, Any, Literal
 
 from flask import Blueprint, Response, abort, request
-from pydantic import Field, PlainValidator, StrictBool, TypeAdapter
+from pydantic import BeforeValidator, Field, PlainValidator, StrictBool, TypeAdapter
 
 from scorekeeper.game.actions import Action, Move
-from scorekeeper.game.values import ALL_DICE, Dice, Index, LineUp, Value
+from scorekeeper.game.values import ALL_DICE, Dice, Index, LineUp, Name, Value
 from scorekeeper.server.access import Role, open_to
 from scorekeeper.server.context import body, checked, json_object, table
 from scorekeeper.server.rules import UnderRules
+from scorekeeper.table.club import Follow
 from scorekeeper.table.view import Json
 
 blueprint = Blueprint("games", __name__, url_prefix="/api")
@@ -26,8 +27,31 @@ def _starter(value: Any) -> Any:
     raise ValueError('must be a player\'s number, counted from 0, or "roll_off"')
 
 
-class NewGame(UnderRules):
+def _follow(value: Any) -> Any:
+    if value == "ask" or type(value) is bool:
+        return value
+    raise ValueError('must be true, false or "ask"')
+
+
+def _blank_as_none(value: Any) -> Any:
+    return None if isinstance(value, str) and not value.strip() else value
+
+
+Following = Annotated[Follow, PlainValidator(_follow)]
+TableName = Annotated[Name | None, BeforeValidator(_blank_as_none)]
+
+
+class Resume(Value):
+    follow: Following = True
+
+
+class Rematch(Value):
+    follow: Following | None = None
+
+
+class NewGame(UnderRules, Resume):
     players: LineUp
+    name: TableName = None
     starter: Annotated[int | Literal["roll_off"], PlainValidator(_starter)] = 0
 
 
@@ -72,7 +96,7 @@ def start() -> tuple[Json, int]:
     starter = None if new.starter == "roll_off" else new.starter
     if starter is not None and starter >= len(new.players):
         abort(400, "The starter must be one of the players.")
-    return table().start(new.players, new.rules, starter), 201
+    return table().start(new.players, new.rules, starter, name=new.name, follow=new.follow), 201
 
 
 @blueprint.get("/games/<int:game_id>")
@@ -129,14 +153,12 @@ def coach(game_id: int) -> Json:
 
 @blueprint.post("/games/<int:game_id>/resume")
 def resume(game_id: int) -> Json:
-    body(Value)
-    return table().resume(game_id)
+    return table().resume(game_id, body(Resume).follow)
 
 
 @blueprint.post("/games/<int:game_id>/rematch")
 def rematch(game_id: int) -> tuple[Json, int]:
-    body(Value)
-    return table().rematch(game_id), 201
+    return table().rematch(game_id, body(Rematch).follow), 201
 
 
 @blueprint.delete("/games/<int:game_id>")

@@ -1,13 +1,15 @@
 """Saving and loading games, step by step."""
 
 import json
+import sqlite3
+from collections.abc import Sequence
 
 from scorekeeper.game.game import Game, Step
 from scorekeeper.game.stored import dump_rules
 from scorekeeper.store import saved_game
 from scorekeeper.store.backups import Backups
 from scorekeeper.store.database import Database
-from scorekeeper.store.saved_game import DamagedGame
+from scorekeeper.store.saved_game import HOME, DamagedGame, Place
 from scorekeeper.store.saved_game import SavedGame as SavedGame
 
 _FOLLOW = "INSERT OR REPLACE INTO settings VALUES ('followed', ?)"
@@ -23,22 +25,26 @@ class Games:
         """The games that have failed to load since the start."""
 
     def add(
-        self, game: Game, coached: frozenset[int] = frozenset(), rematch_of: int | None = None
+        self,
+        game: Game,
+        coached: frozenset[int] = frozenset(),
+        rematch_of: int | None = None,
+        place: Place = HOME,
+        follow: bool = True,
     ) -> SavedGame:
-        """Stores a new game as the one that the camera follows."""
-        now = saved_game.now()
         with self._database.transaction() as db:
-            game_id: int = (
-                db.execute(
-                    "INSERT INTO games (started, updated, rules, revision, head, coached,"
-                    " rematch_of) VALUES (?, ?, ?, 0, 0, ?, ?)",
-                    (now, now, dump_rules(game.rules), json.dumps(sorted(coached)), rematch_of),
-                ).lastrowid
-                or 0
-            )
-            saved_game.write(db, game_id, game, list(game.tip.lineage()))
-            db.execute(_FOLLOW, (game_id,))
-        return SavedGame(game_id, now, game, coached)
+            saved = _insert(db, game, place, coached, rematch_of)
+            if follow:
+                db.execute(_FOLLOW, (saved.id,))
+        return saved
+
+    def add_round(self, games: Sequence[tuple[Game, Place]], follow: int | None) -> list[int]:
+        """All of them or none. `follow` is the index of the one that gets the camera."""
+        with self._database.transaction() as db:
+            ids = [_insert(db, game, place).id for game, place in games]
+            if follow is not None:
+                db.execute(_FOLLOW, (ids[follow],))
+        return ids
 
     def save(self, game_id: int, stored: Game, game: Game, pending: str = "") -> None:
         """Writes what `game` has that `stored`, the game as it is on disk, has not."""
@@ -93,6 +99,7 @@ class Games:
 
     def follow(self, game_id: int) -> None:
         with self._database.transaction() as db:
+            db.execute("UPDATE games SET touched = ? WHERE id = ?", (saved_game.now(), game_id))
             db.execute(_FOLLOW, (game_id,))
 
     def followed(self) -> int | None:
@@ -101,6 +108,24 @@ class Games:
             query = "SELECT CAST(value AS INTEGER) FROM settings WHERE key = 'followed'"
             row = db.execute(query).fetchone()
         return row[0] if row and self.load_if_sound(row[0]) else None
+
+
+def _insert(
+    db: sqlite3.Connection,
+    game: Game,
+    place: Place,
+    coached: frozenset[int] = frozenset(),
+    rematch_of: int | None = None,
+) -> SavedGame:
+    now, rules = saved_game.now(), dump_rules(game.rules)
+    added = db.execute(
+        "INSERT INTO games (started, updated, rules, revision, head, coached, rematch_of, name,"
+        " table_key) VALUES (?, ?, ?, 0, 0, ?, ?, ?, ?)",
+        (now, now, rules, json.dumps(sorted(coached)), rematch_of, place.name, place.key),
+    )
+    game_id = added.lastrowid or 0
+    saved_game.write(db, game_id, game, list(game.tip.lineage()))
+    return SavedGame(game_id, now, game, coached, place=place)
 
 
 def _steps_since(stored: Step, tip: Step) -> list[Step]:

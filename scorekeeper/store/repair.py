@@ -4,7 +4,7 @@ import sqlite3
 from dataclasses import dataclass
 from pathlib import Path
 
-from scorekeeper.store import folder, loss, rule_sets, saved_game, schema
+from scorekeeper.store import folder, loss, rule_sets, saved_game, schema, standings
 from scorekeeper.store.backups import write_copy
 from scorekeeper.store.folder import StoreError
 from scorekeeper.store.loss import Cause, Loss
@@ -81,6 +81,7 @@ def _restore(data_dir: Path, damage: Damage, chosen: Path | None) -> Restored:
         with db:
             for key in (key for key, rules in rule_sets.read(db).items() if not rules):
                 db.execute("DELETE FROM rule_sets WHERE name_key = ?", (key,))
+            standings.sum_afresh(db)
         write_copy(db, draft)
     aside = None
     if old_files := folder.database_files(data_dir):

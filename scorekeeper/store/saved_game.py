@@ -4,6 +4,7 @@ import sqlite3
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
+from uuid import uuid4
 
 from pydantic import TypeAdapter
 
@@ -14,9 +15,33 @@ from scorekeeper.game.names import name_key
 from scorekeeper.game.position import Position
 from scorekeeper.store.folder import StoreError
 
+QUARTER_SECONDS = 900
+
+_GAMES_OF_A_NAME = "SELECT game FROM seats WHERE name_key = ?"
 _PLAYERS = TypeAdapter(frozenset[int])
 # Folding checks nothing, so events that still parse but make no sense fail in these ways too.
 _NONSENSE = ValueError, TypeError, LookupError, StopIteration, AssertionError, IllegalMove
+
+
+@dataclass(frozen=True)
+class Place:
+    """The table that a game is played at."""
+
+    name: str | None = None
+    key: str = ""
+    """The same for all of a table's games. Empty where nobody has set a table apart."""
+
+    @classmethod
+    def apart(cls, name: str | None) -> "Place":
+        """Games with the same name are at the same table. One with no name gets a new table."""
+        return cls(name, name_key(name) if name else f"\n{uuid4()}")
+
+    @classmethod
+    def of(cls, row: sqlite3.Row) -> "Place":
+        return cls(row["name"] and str(row["name"]), str(row["table_key"]))
+
+
+HOME = Place()
 
 
 @dataclass(frozen=True)
@@ -27,6 +52,7 @@ class SavedGame:
     coached: frozenset[int] = frozenset()
     pending: str = ""
     """The move in progress, in a form that is the table's own business."""
+    place: Place = HOME
 
 
 class DamagedGame(StoreError):
@@ -63,7 +89,8 @@ def read(db: sqlite3.Connection, game_id: int) -> SavedGame | None:
             raise ValueError("the steps do not add up to the totals")
         coached = _PLAYERS.validate_json(row["coached"])
         checked_time(row["updated"])
-        return SavedGame(game_id, checked_time(row["started"]), game, coached, str(row["pending"]))
+        started = checked_time(row["started"])
+        return SavedGame(game_id, started, game, coached, str(row["pending"]), Place.of(row))
     except _NONSENSE as error:
         raise DamagedGame(game_id) from error
 
@@ -101,14 +128,19 @@ def write(db: sqlite3.Connection, game_id: int, game: Game, new_steps: list[Step
         ],
     )
     db.execute(
-        "UPDATE games SET updated = ?, revision = ?, head = ?, over = ?, winner = ? WHERE id = ?",
-        (now(), game.revision, game.head.number, position.over, position.winner, game_id),
+        "UPDATE games SET updated = ?, touched = ?, revision = ?, head = ?, over = ?, winner = ?"
+        " WHERE id = ?",
+        (now(), now(), game.revision, game.head.number, position.over, position.winner, game_id),
     )
     write_seats(db, game_id, position)
 
 
 def write_seats(db: sqlite3.Connection, game_id: int, position: Position) -> None:
     db.execute("DELETE FROM seats WHERE game = ?", (game_id,))
+    contested = len(position.players) > 1
+    counts = position.over and contested and any(player.turns for player in position.players)
+    query = f"SELECT strftime('%s', started) / {QUARTER_SECONDS} FROM games WHERE id = ?"
+    quarter = db.execute(query, (game_id,)).fetchone()[0] if counts else None
     taken = set()
     for index, player in enumerate(position.players):
         # An old game can seat two people whose names now count as one. Each keeps a record.
@@ -116,9 +148,22 @@ def write_seats(db: sqlite3.Connection, game_id: int, position: Position) -> Non
         key = f"{key}\n{player.name}" if key in taken else key
         taken.add(key)
         db.execute(
-            "INSERT INTO seats VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO seats VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             (
                 *(game_id, index, player.name, key, player.total, player.turns, player.farkles),
-                *(player.best_turn, position.over, index == position.winner, player.status),
+                *(player.best_turn, position.over, contested and index == position.winner),
+                *(player.status, None, player.total, quarter),
             ),
         )
+
+
+def refresh_seats(db: sqlite3.Connection) -> None:
+    """Replays the few games whose seats a migration cannot work out: by status, or by name."""
+    seated = db.execute("""SELECT game FROM steps WHERE instr(events, '"seated"')""")
+    stale = {row["game"] for row in seated}
+    for name, key in db.execute("SELECT DISTINCT CAST(name AS TEXT), name_key FROM seats"):
+        if name_key(name) != key:
+            stale |= {row[0] for row in db.execute(_GAMES_OF_A_NAME, (key,))}
+    for game_id in stale:
+        if saved := read_if_sound(db, game_id):
+            write_seats(db, game_id, saved.game.position)

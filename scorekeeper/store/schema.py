@@ -95,15 +95,13 @@ def check(data_dir: Path) -> int:
 
 
 def migrate(db: sqlite3.Connection) -> None:
-    """All of it in one transaction. Seats are derived, so they are made afresh from the steps."""
+    """All of it in one transaction."""
     scripts = [file.read_text(encoding="utf-8") for file in MIGRATIONS[version_of(db) :]]
     if not scripts:
         return
     with db:
         db.executescript(f"BEGIN; {''.join(scripts)} PRAGMA user_version = {len(MIGRATIONS)}")
-        for game_id in saved_game.ids(db):
-            if saved := saved_game.read_if_sound(db, game_id):
-                saved_game.write_seats(db, game_id, saved.game.position)
+        saved_game.refresh_seats(db)
 
 
 @contextmanager

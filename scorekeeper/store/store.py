@@ -1,30 +1,24 @@
 """Everything kept in the data folder's database, and the lists made from it."""
 
 import sqlite3
+from datetime import datetime
 from pathlib import Path
 from typing import Any
-
-from pydantic import BaseModel
 
 from scorekeeper.game.chart import rules_name
 from scorekeeper.game.rules import Rules
 from scorekeeper.game.stored import load_rules
-from scorekeeper.store import rule_sets
+from scorekeeper.store import rule_sets, standings
 from scorekeeper.store.backups import Backups
 from scorekeeper.store.database import Database
 from scorekeeper.store.games import LARGEST_ID, Games
 from scorekeeper.store.keys import Keys
-from scorekeeper.store.saved_game import checked_time
+from scorekeeper.store.saved_game import Place, checked_time
+from scorekeeper.store.tables import Tables, seats_of
 
 GAMES_A_PAGE = 20
 NAMES_REMEMBERED = 30
 _SEATS_SEARCHED_FOR_NAMES = 300
-
-
-class _Seat(BaseModel):
-    name: str
-    total: int
-    status: str
 
 
 class Store:
@@ -32,6 +26,7 @@ class Store:
         self._database = Database(data_dir)
         self._backups = Backups(data_dir)
         self.games = Games(self._database, self._backups)
+        self.tables = Tables(self._database)
         self.keys = Keys(self._database)
 
     def close(self) -> None:
@@ -63,10 +58,9 @@ class Store:
         return {"games": games, "more": len(rows) > GAMES_A_PAGE}
 
     def _listed(self, db: sqlite3.Connection, row: sqlite3.Row) -> dict[str, Any]:
-        seats = db.execute("SELECT * FROM seats WHERE game = ? ORDER BY player", (row["id"],))
-        game = {"id": row["id"], "over": bool(row["over"])}
+        game = {"id": row["id"], "over": bool(row["over"]), "name": Place.of(row).name}
         try:
-            players = [_Seat(**seat).model_dump() for seat in seats]
+            players = [seat.model_dump() for seat in seats_of(db, row["id"])]
             if row["winner"] not in (None, *range(len(players))):
                 raise ValueError("the winner has no seat")
             return game | {
@@ -113,6 +107,10 @@ class Store:
                 """
             )
             return [dict(row) for row in rows if row["name"] is not None]
+
+    def standings(self, since: datetime | None, until: datetime | None) -> list[standings.Standing]:
+        with self._database.transaction() as db:
+            return standings.read(db, since, until)
 
     def rule_sets(self) -> list[Rules]:
         with self._database.transaction() as db:

@@ -8,6 +8,7 @@ from scorekeeper.game.game import Game
 from scorekeeper.game.scoring import Keep
 from scorekeeper.game.selection import Selection, select
 from scorekeeper.store.games import Games, SavedGame
+from scorekeeper.store.saved_game import Place
 from scorekeeper.table import pending
 from scorekeeper.table.outcomes import Outcomes
 from scorekeeper.table.pending import Pending
@@ -31,6 +32,10 @@ class LoadedGame:
     @property
     def game(self) -> Game:
         return self.saved.game
+
+    @property
+    def names(self) -> list[str]:
+        return [player.name for player in self.game.position.players]
 
     @property
     def referee(self) -> Referee:
@@ -84,6 +89,14 @@ class LoadedGames:
         found = self._games.delete(game_id)
         self._loaded.pop(game_id, None)
         return found
+
+    def moved(self, loaded: LoadedGame, place: Place) -> None:
+        """Does in memory what `Tables.move` has done on disk."""
+        old = loaded.saved.place
+        for other in self._loaded.values():
+            if old.key and not old.name and other.saved.place.key == old.key:
+                other.saved = replace(other.saved, place=replace(other.saved.place, key=place.key))
+        loaded.saved = replace(loaded.saved, place=place)
 
     def commit(self, loaded: LoadedGame, game: Game, in_progress: Pending) -> None:
         """Both reach the disk together, or a `StoreError` leaves everything as it was."""

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
-from scorekeeper.game.actions import Action, Bank, Move, Roll
+from scorekeeper.game.actions import Action, Bank, End, Move, Roll
 from scorekeeper.game.errors import IllegalMove
 from scorekeeper.game.game import Game
 from scorekeeper.game.rules import Rules
@@ -15,10 +15,13 @@ from scorekeeper.game.table_moves import player_at
 from scorekeeper.game.values import ALL_DICE
 from scorekeeper.store.folder import StoreError
 from scorekeeper.store.games import SavedGame
+from scorekeeper.store.saved_game import HOME, Place
 from scorekeeper.store.store import Store
 from scorekeeper.table import scorecard, view
 from scorekeeper.table.camera_state import CameraState
+from scorekeeper.table.club import Follow, Room, share
 from scorekeeper.table.loaded_game import LoadedGame, LoadedGames
+from scorekeeper.table.next_round import Drawn, unfinished
 from scorekeeper.table.outcomes import Counts
 from scorekeeper.table.pending import TAPS_REMEMBERED, Pending
 from scorekeeper.table.referee import Ruling
@@ -44,6 +47,8 @@ class Table:
         self.store = store
         self.screens = Screens()
         self.followed = store.games.followed()
+        self.tv = store.tables.tv()
+        """The standings that the TV shows, or None for the followed game."""
         self._lock = threading.Lock()
         self._loaded = LoadedGames(store.games)
         self._camera = CameraState()
@@ -62,6 +67,9 @@ class Table:
     def game(self, game_id: int) -> SavedGame:
         with self._lock:
             return self._load(game_id).saved
+
+    def room(self) -> Room:
+        return Room(self.store.tables.in_use(), self.followed)
 
     def scorecard(self, game_id: int) -> Json:
         return {"rounds": scorecard.rounds(self.game(game_id).game.position)}
@@ -85,29 +93,67 @@ class Table:
 
     # Taps
 
-    def start(self, names: Sequence[str], rules: Rules, starter: int | None = 0) -> Json:
+    def start(
+        self,
+        names: Sequence[str],
+        rules: Rules,
+        starter: int | None = 0,
+        *,
+        name: str | None = None,
+        follow: Follow = True,
+    ) -> Json:
+        game = Game.begin(names, rules, starter)
         with self._lock:
-            return self._follow(self.store.games.add(Game.begin(names, rules, starter)).id)
+            place = Place.apart(name) if name else HOME
+            takes = self.room().takes_camera(follow, place, names)
+            if not takes and place == HOME:
+                place = Place.apart(None)
+            return self._open(self.store.games.add(game, place=place, follow=takes).id, takes)
 
-    def rematch(self, game_id: int) -> Json:
+    def rematch(self, game_id: int, follow: Follow | None = None) -> Json:
         with self._lock:
-            old = self._load(game_id).saved
+            old = self._load(game_id)
             begun = self.store.games.rematch(game_id)
-            if begun is None:
-                return self._follow(self.store.games.add(*rematch_of(old), game_id).id)
-            # The camera and the TV are not taken from another game in play.
-            if self.followed in (None, game_id) or self._load(self.followed).game.position.over:
-                self.store.games.follow(begun)
-                return self._follow(begun)
-            return self._state(self._load(begun))
+            if follow is None:
+                follow = self._rematch_takes_camera(old, begun)
+            if begun is not None:
+                return self._resume(self._load(begun), follow)
+            game, coached = rematch_of(old.saved)
+            takes = self._takes_camera(old, follow)
+            saved = self.store.games.add(game, coached, game_id, old.saved.place, takes)
+            return self._open(saved.id, takes)
 
-    def resume(self, game_id: int) -> Json:
+    def resume(self, game_id: int, follow: Follow = True) -> Json:
+        with self._lock:
+            return self._resume(self._load(game_id), follow)
+
+    def start_round(self, drawn: Sequence[Drawn], rules: Rules, end_unfinished: bool) -> list[int]:
+        games = [(Game.begin(table.players, rules), Place.apart(table.name)) for table in drawn]
+        with self._lock:
+            for table in unfinished(self.room(), drawn, end_unfinished):
+                loaded = self._load(table.game)
+                self._adopt(loaded, _ruling_on(loaded, End()))
+            for each, (_, place) in zip(drawn, games, strict=True):
+                if each.after is not None:
+                    self._move(self._load(each.after), place)
+            follow = self.room().heir([place for _, place in games])
+            ids = self.store.games.add_round(games, follow)
+            if follow is not None:
+                self.followed = ids[follow]
+            self._publish_all()
+            return ids
+
+    def name_table(self, game_id: int, name: str | None) -> Json:
         with self._lock:
             loaded = self._load(game_id)
-            if game_id == self.followed:
-                return self._state(loaded)
-            self.store.games.follow(game_id)
-            return self._follow(game_id)
+            if name != loaded.saved.place.name:
+                self._move(loaded, Place.apart(name))
+                self._publish_all()
+            return self._state(self._load(game_id))
+
+    def set_tv(self, shown: str | None) -> None:
+        with self._lock:
+            self._set_tv(shown)
 
     def delete(self, game_id: int) -> None:
         with self._lock:
@@ -136,7 +182,9 @@ class Table:
                 raise MovedOn
             if turn_key not in (None, loaded.turn_key):
                 raise MovedOn
-            return self._adopt(loaded, _ruling_on(loaded, action), tap)
+            ruling = _ruling_on(loaded, action)
+            self._notice_a_second_table(loaded)
+            return self._adopt(loaded, ruling, tap)
 
     def select(self, game_id: int, places: Sequence[int], revision: int | None = None) -> Json:
         with self._lock:
@@ -222,10 +270,62 @@ class Table:
             raise MovedOn
         return loaded
 
-    def _follow(self, game_id: int) -> Json:
-        self.followed = game_id
+    def _takes_camera(self, loaded: LoadedGame, follow: Follow) -> bool:
+        """A game that goes on without the camera is a table of its own from now on."""
+        if follow is not False and loaded.saved.id == self.followed:
+            return True
+        place = loaded.saved.place
+        takes = self.room().takes_camera(follow, place, loaded.names)
+        if not takes:
+            self._move(loaded, Place.apart(None) if place == HOME else place)
+        return takes
+
+    def _rematch_takes_camera(self, old: LoadedGame, begun: int | None) -> bool:
+        """Where no table is set apart, programs rely on a new rematch being followed."""
+        rival = self.room().rival(old.saved.place, old.names)
+        if rival is None or rival.game in (old.saved.id, begun):
+            return True
+        return begun is None and rival.place == old.saved.place == HOME
+
+    def _resume(self, loaded: LoadedGame, follow: Follow) -> Json:
+        takes = self._takes_camera(loaded, follow)
+        if takes:
+            self.store.games.follow(loaded.saved.id)
+            if loaded.saved.id == self.followed:
+                return self._state(loaded)
+        return self._open(loaded.saved.id, takes)
+
+    def _open(self, game_id: int, followed: bool) -> Json:
+        if followed:
+            self.followed = game_id
+            if self.tv and not self.room().is_club_night:
+                self._set_tv(None)
         self._publish_all()
         return self._state(self._load(game_id))
+
+    def _move(self, loaded: LoadedGame, place: Place) -> None:
+        self.store.tables.move(loaded.saved.id, place)
+        self._loaded.moved(loaded, place)
+
+    def _set_tv(self, shown: str | None) -> None:
+        self.store.tables.set_tv(shown)
+        self.tv = shown
+        self._publish_all()
+
+    def _notice_a_second_table(self, loaded: LoadedGame) -> None:
+        """Other people are playing the followed game while this one goes on."""
+        if loaded.saved.place == HOME and loaded.saved.id != self.followed:
+            holder = self.room().holder
+            if holder and not holder.over and not share(holder, loaded.names):
+                self._move(loaded, Place.apart(None))
+
+    def _next_game(self, saved: SavedGame) -> int | None:
+        """The game that is now being played where this finished one was."""
+        if saved.place != HOME:
+            return self.store.tables.newest_game(saved.place, unfinished=True)
+        followed = None if self.followed is None else self._load(self.followed).saved
+        goes_on = followed and followed.place == HOME and not followed.game.position.over
+        return self.followed if goes_on else self.store.games.rematch(saved.id)
 
     def _adopt(self, loaded: LoadedGame, ruling: Ruling, tap: str | None = None) -> Json:
         taps = loaded.pending.taps if tap is None else (*loaded.pending.taps, tap)
@@ -244,6 +344,10 @@ class Table:
             "sequence": self._sequence,
             "followed": self.followed,
             "rematch": self.store.games.rematch(game_id) if game.position.over else None,
+            "name": loaded.saved.place.name,
+            "own_table": loaded.saved.place != HOME,
+            "next_game": self._next_game(loaded.saved) if game.position.over else None,
+            "tv": "standings" if self.tv else "game",
             "turn_key": loaded.turn_key,
             "camera": camera,
             "notice": loaded.unsaved_throw or state["notice"],
