@@ -6,7 +6,7 @@ import click
 
 from scorekeeper.game.errors import IllegalMove
 from scorekeeper.game.rules import DEFAULT_PRESET, PRESET_NAMES, Rules
-from scorekeeper.game.scoring import Keep, scorer
+from scorekeeper.game.scoring import Keep, keeps_of
 from scorekeeper.game.values import checked_dice
 from scorekeeper.game.words import dice_count, faces
 
@@ -31,9 +31,9 @@ def score(typed: tuple[str, ...], preset: str) -> None:
     dice = [int(word) if re.fullmatch(r"\d", word) else 0 for word in words]
     try:
         checked_dice(dice)
+        keeps = keeps_of(Rules.of(preset), dice)
     except (ValueError, IllegalMove) as error:
         raise click.UsageError(str(error)) from error
-    keeps = scorer(Rules.of(preset)).keeps(dice)
     if not keeps:
         click.echo(f"{faces(dice)} is a farkle under {preset}: nothing scores, 0 points.")
         return

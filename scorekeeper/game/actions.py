@@ -4,7 +4,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field, StrictBool
 
-from scorekeeper.game.values import Dice, Index, Name, Points, Value
+from scorekeeper.game.rules import Rules
+from scorekeeper.game.values import MAX_POINTS, Dice, Index, Name, Note, Points, Value
 
 Status = Literal["playing", "sitting_out", "left"]
 Sequel = Literal["by_the_card", "last_round", "end", "play_on", "stand"]
@@ -54,6 +55,20 @@ class Correct(Value):
     """Also moves the player's three-farkle penalties to where they are now due."""
 
 
+class Adjust(Value):
+    """Adds to a total or takes from it, without using a turn."""
+
+    type: Literal["adjust"] = "adjust"
+    player: Index
+    points: Annotated[int, Field(strict=True, ge=-MAX_POINTS, le=MAX_POINTS)]
+    note: Note | None = None
+
+
+class ChangeRules(Value):
+    type: Literal["rules"] = "rules"
+    rules: Rules
+
+
 class Start(Value):
     type: Literal["start"] = "start"
     player: Index
@@ -69,6 +84,8 @@ class Join(Value):
     type: Literal["join"] = "join"
     name: Name
     after: Index | None = None
+    team: Index | None = None
+    """Left out in a team game, it is the team with the fewest players."""
 
 
 class Seat(Value):
@@ -102,7 +119,7 @@ class Redo(Value):
 
 
 TurnMove = Roll | KeepDice | SetAside | Bank | Total | Pass | PickUp
-TableMove = Correct | Start | Rename | Join | Seat | End
+TableMove = Correct | Adjust | ChangeRules | Start | Rename | Join | Seat | End
 Move = Annotated[TurnMove | TableMove, Field(discriminator="type")]
 """An action that resolves into events. The rest act on the log itself."""
 

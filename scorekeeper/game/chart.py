@@ -1,87 +1,20 @@
-"""A rule set in plain words: its name, its scoring chart, and the house rules to choose from."""
+"""A rule set in plain words: its name, its scoring chart, and how it differs from another."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import asdict
 from functools import cache
 from typing import Any
 
 from scorekeeper.game.names import is_visible, name_key
-from scorekeeper.game.rules import MULTIPLES, PRESET_NAMES, Rules
+from scorekeeper.game.options import GROUPS, times_triple
+from scorekeeper.game.options import OPTIONS as OPTIONS
+from scorekeeper.game.presets import PRESETS
+from scorekeeper.game.rules import PRESET_NAMES, Rules
 from scorekeeper.game.scoring import SINGLES, set_points
 from scorekeeper.game.values import FACES
-
-
-@dataclass(frozen=True)
-class Option:
-    key: str
-    label: str
-    help: str
-    example: tuple[int, ...] = ()
-    """Dice that score by this rule, if it is a line of the chart."""
-    choices: Mapping[str, str] | None = None
-
+from scorekeeper.game.words import all_dice, of_a_kind
 
 _preset = cache(Rules.of)
-
-
-def _times_triple(multiple: str) -> str:
-    return f"{multiple[1:]} \N{MULTIPLICATION SIGN} the triple"
-
-
-_MULTIPLES = {multiple: _times_triple(multiple) for multiple in MULTIPLES}
-_SET_HELP = "Fixed points, or a multiple of what three of that face pay."
-
-OPTIONS = (
-    Option("target", "Play to", "The total that starts the end. With 0, play until you stop."),
-    Option("opening", "To get on the board", "The least that a player's first bank may be."),
-    Option("minimum_bank", "Minimum bank", "The least that any bank may be."),
-    Option("three_ones", "Three 1s", "Three of any other face pay 100 times that face."),
-    Option("four_of_a_kind", "Four of a kind", _SET_HELP, (4,) * 4, _MULTIPLES),
-    Option("five_of_a_kind", "Five of a kind", _SET_HELP, (4,) * 5, _MULTIPLES),
-    Option("six_of_a_kind", "Six of a kind", _SET_HELP, (4,) * 6, _MULTIPLES),
-    Option("straight", "Straight", "1 to 6 in one roll.", (1, 2, 3, 4, 5, 6)),
-    Option("three_pairs", "Three pairs", "Three different pairs.", (2, 2, 4, 4, 6, 6)),
-    Option("four_and_pair", "Four and a pair", "Four of a kind with a pair.", (3, 3, 3, 3, 6, 6)),
-    Option("two_triplets", "Two triplets", "Three each of two faces.", (2, 2, 2, 6, 6, 6)),
-    Option("low_straight", "Low straight", "1 to 5 in one roll.", (1, 2, 3, 4, 5)),
-    Option("high_straight", "High straight", "2 to 6 in one roll.", (2, 3, 4, 5, 6)),
-    Option(
-        "nothing_in_six",
-        "Nothing in six",
-        "Six dice with no score pay this instead of a farkle, and are hot dice.",
-        (2, 2, 3, 3, 4, 6),
-    ),
-    Option(
-        "hot_dice",
-        "Hot dice",
-        "What happens once all six dice have scored.",
-        choices={
-            "may": "Bank or roll all six again",
-            "must": "You must roll all six again",
-            "must_if_one_roll": "You must roll again only if all six scored in one roll",
-        },
-    ),
-    Option("three_farkles", "Three farkles in a row", "Points taken off at the third."),
-    Option(
-        "ending",
-        "The end",
-        "What happens when a bank reaches the target.",
-        choices={
-            "last_round": "Everyone else gets one more turn",
-            "at_once": "That player wins at once",
-        },
-    ),
-    Option(
-        "carry_over",
-        "Leftover dice",
-        "Whether the next player may pick up the dice left after a bank.",
-        choices={
-            "off": "Every turn starts with six dice",
-            "poker_pass": "Poker Pass: roll the leftovers and build on the dice set aside",
-            "piggyback": "Piggyback: roll the leftovers and start from the points just banked",
-        },
-    ),
-)
 
 
 def describe(rules: Rules) -> dict[str, Any]:
@@ -98,17 +31,29 @@ def describe(rules: Rules) -> dict[str, Any]:
     }
 
 
+def describe_presets() -> list[dict[str, Any]]:
+    return [
+        describe(_preset(key)) | {"title": preset.title, "about": preset.about}
+        for key, preset in PRESETS.items()
+    ]
+
+
 def describe_options() -> list[dict[str, Any]]:
     return [
         {
             "key": option.key,
             "label": option.label,
             "help": option.help,
-            "kind": _kind(option),
+            "kind": option.kind.value,
             "choices": [{"value": v, "label": text} for v, text in (option.choices or {}).items()],
+            "dice": len(option.example),
         }
         for option in OPTIONS
     ]
+
+
+def describe_groups() -> list[dict[str, Any]]:
+    return [asdict(group) for group in GROUPS]
 
 
 def rules_name(rules: Rules) -> str:
@@ -125,23 +70,21 @@ def is_preset_name(name: str) -> bool:
 
 
 def _changes(rules: Rules) -> Iterator[str]:
-    """What differs from the preset."""
-    preset = _preset(rules.preset)
+    return differences(_preset(rules.preset), rules)
+
+
+def differences(old: Rules, new: Rules) -> Iterator[str]:
     for option in OPTIONS:
-        value = getattr(rules, option.key)
-        if value != getattr(preset, option.key):
+        value = getattr(new, option.key)
+        if value != getattr(old, option.key):
             words = (option.choices or {}).get(value) or (_pays(value) if value else "off")
             yield f"{option.label}: {words}"
 
 
-def _kind(option: Option) -> str:
-    if option.choices is _MULTIPLES:
-        return "points_or_multiple"
-    return "choice" if option.choices else "points"
-
-
 def _pays(pays: int | str) -> str:
-    return _times_triple(pays) if isinstance(pays, str) else f"{pays:,}"
+    if isinstance(pays, int):
+        return f"{pays:,}"
+    return f"the triple + {int(pays):,}" if pays.startswith("+") else times_triple(pays)
 
 
 def _chart(rules: Rules) -> Iterator[tuple[str, tuple[int, ...], int | str]]:
@@ -150,28 +93,44 @@ def _chart(rules: Rules) -> Iterator[tuple[str, tuple[int, ...], int | str]]:
     for face in FACES:
         yield f"Three {face}s", (face,) * 3, set_points(rules, 3, face)
     for option in OPTIONS:
-        if option.example:
+        if 0 < len(option.example) <= rules.dice:
             yield option.label, option.example, getattr(rules, option.key)
 
 
-def _summary(rules: Rules) -> Iterator[str]:
-    if not rules.target:
+def _endings(rules: Rules) -> Iterator[str]:
+    last = f"{rules.rounds} round{'s' * (rules.rounds != 1)}"
+    highest = "The highest total wins, and a tie goes to whoever got there first."
+    if not rules.target and rules.rounds:
+        yield f"The game lasts {last}. {highest}"
+    elif not rules.target:
         yield "There is no target: the highest total wins when you end the game."
     elif rules.ending == "at_once":
         yield f"The first to bank {rules.target:,} wins."
+    elif rules.ending == "equal_turns":
+        yield f"Once someone reaches {rules.target:,}, that round is finished. {highest}"
     else:
-        yield (
-            f"Once someone reaches {rules.target:,}, everyone else gets one more turn. "
-            "The highest total wins, and a tie goes to whoever got there first."
-        )
+        yield f"Once someone reaches {rules.target:,}, everyone else gets one more turn. {highest}"
+    if rules.target and rules.rounds:
+        yield f"After {last} the game ends in any case, and the highest total wins."
+    if rules.overshoot == "bust":
+        yield f"{rules.target:,} must be hit exactly: a bank that goes past it is a farkle."
+    if rules.instant_win != "off":
+        ones = rules.instant_win == "all_ones"
+        throw = of_a_kind(rules.dice, 1) if ones else f"{all_dice(rules.dice)} dice alike"
+        yield f"A throw of {throw} wins at once."
+
+
+def _summary(rules: Rules) -> Iterator[str]:
+    yield from _endings(rules)
+    every = all_dice(rules.dice)
     if rules.opening:
         yield f"It takes {rules.opening:,} in one turn to get on the board."
     if rules.minimum_bank:
         yield f"No bank may be under {rules.minimum_bank:,}."
     yield {
-        "may": "When all six dice have scored, you may bank or roll all six again.",
-        "must": "When all six dice have scored, you must roll all six again.",
-        "must_if_one_roll": "When all six dice have scored, you may roll all six again. "
+        "may": f"When {every} dice have scored, you may bank or roll {every} again.",
+        "must": f"When {every} dice have scored, you must roll {every} again.",
+        "must_if_one_roll": f"When {every} dice have scored, you may roll {every} again. "
         "If they scored in one roll, you must.",
     }[rules.hot_dice]
     if rules.three_farkles:

@@ -3,21 +3,25 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from scorekeeper.game import endings
+from scorekeeper.game import busts, endings
 from scorekeeper.game.actions import Correct, Sequel
 from scorekeeper.game.errors import ChoiceNeeded, IllegalMove
 from scorekeeper.game.events import Corrected, Finish
 from scorekeeper.game.fold import fold, on_card
-from scorekeeper.game.position import FARKLES_FOR_PENALTY, Entry, Position
+from scorekeeper.game.lines import Entry
+from scorekeeper.game.position import Position
+from scorekeeper.game.sides import FARKLES_FOR_PENALTY
 from scorekeeper.game.words import listed
 
 
 def resolve(position: Position, move: Correct) -> Corrected:
     fix = drafted(position, move)
     card, rules = on_card(position, fix), position.rules
-    player, total = position.players[fix.player], card.players[fix.player].total
+    if rescored := busts.rescored(card, fix):
+        return _with_other_busts(position, move, fix, rescored)
+    side, total = position.side_of(fix.player), card.side_of(fix.player).total
     rises = rules.reached_by(total)
-    if rises == rules.reached_by(player.total):
+    if rises == rules.reached_by(side.total):
         # A table that chose an ending of its own keeps it.
         by_the_rules = endings.alike(position.finish, endings.by_the_card(position))
         return _going_on(card, fix, "by_the_card" if by_the_rules else "stand")
@@ -26,9 +30,40 @@ def resolve(position: Position, move: Correct) -> Corrected:
     if move.then in ways:
         return ways[move.then]
     raise ChoiceNeeded(
-        f"That takes {player.name} to {total:,}, which {'reaches' if rises else 'is below'} "
+        f"That takes {side.name} to {total:,}, which {'reaches' if rises else 'is below'} "
         f"the target of {rules.target:,}. How does the game go on?",
         _choices(position, ways),
+    )
+
+
+def _with_other_busts(
+    position: Position, move: Correct, alone: Corrected, rescored: Corrected
+) -> Corrected:
+    """Under an exact finish, the right points can make a bank go bust, or let a bust count."""
+    card, ruled = on_card(position, alone), on_card(position, rescored)
+    ways: dict[Sequel, Corrected] = {"by_the_card": _going_on(ruled, rescored, "by_the_card")}
+    changed = [
+        (old, new)
+        for old, new in zip(card.entries(), ruled.entries(), strict=True)
+        if old.bust != new.bust
+    ][::-1]
+    if not changed[0][1].bust and not card.rules.busts(card.side_of(alone.player).total, 0):
+        ways["stand"] = replace(_going_on(card, alone, "by_the_card"), then="stand")
+    if move.then in ways:
+        return ways[move.then]
+    labels = {
+        "by_the_card": f"Score it so. {how_it_goes_on(fold(position, [ways['by_the_card']]))}"
+        " (by the rules)",
+        "stand": "Change only the turn that was corrected",
+    }
+    told = (
+        f"{card.players[new.player].name}'s {old.bust or new.bust:,} in round {new.round} "
+        + ("goes past it and scores as a farkle" if new.bust else "counts after all")
+        for old, new in changed
+    )
+    raise ChoiceNeeded(
+        f"The target must be hit exactly, so {listed(list(told))}.",
+        {then: labels[then] for then in ways},
     )
 
 
@@ -53,21 +88,26 @@ def recounted(card: Position, corrected: Entry) -> Iterator[tuple[int, int]]:
             return
         restarts = entry.points > 0 or (entry.points < 0 and entry.turn < corrected.turn)
         in_a_row = 0 if restarts else in_a_row + 1
-        due = 0 if in_a_row % FARKLES_FOR_PENALTY else -card.rules.three_farkles
+        due = 0 if in_a_row % FARKLES_FOR_PENALTY else -card.rules_at(entry.turn).three_farkles
         if in_a_row and entry.turn >= corrected.turn and entry.points != due:
             yield entry.turn, due
 
 
 def _going_on(card: Position, fix: Corrected, then: Sequel) -> Corrected:
-    if then == "by_the_card":
-        return replace(fix, then=then, finish=endings.by_the_card(card))
-    had_last_turn = {
-        "stand": card.had_last_turn,
-        "play_on": None,
-        "last_round": frozenset([fix.player]),
-        "end": frozenset(card.order),
-    }[then]
-    return replace(fix, then=then, finish=endings.settled(card, had_last_turn))
+    match then:
+        case "by_the_card":
+            finish = endings.by_the_card(card)
+        case "stand":
+            finish = endings.as_it_stands(card)
+        case "play_on":
+            finish = endings.settled(card, None)
+        case "last_round" if card.rules.ending == "equal_turns":
+            finish = endings.begun_by(card, fix.player, card.round_under_way)
+        case "last_round":
+            finish = endings.settled(card, frozenset(card.side_of(fix.player).players))
+        case "end":
+            finish = endings.settled(card, frozenset(card.order))
+    return replace(fix, then=then, finish=finish)
 
 
 def _sequels(position: Position, index: int, rises: bool) -> tuple[Sequel, ...]:
@@ -80,7 +120,7 @@ def _sequels(position: Position, index: int, rises: bool) -> tuple[Sequel, ...]:
         if position.rules.ending == "at_once":
             return "end", "last_round", "play_on"
         return "last_round", "end", "play_on"
-    others = (other for at, other in enumerate(position.players) if at != index)
+    others = (side for side in position.sides if index not in side.players)
     if rises or any(position.rules.reached_by(other.total) for other in others):
         return "stand", "play_on"
     return "play_on", "stand"
@@ -106,10 +146,13 @@ def _choices(position: Position, ways: dict[Sequel, Corrected]) -> dict[str, str
 def how_it_goes_on(position: Position) -> str:
     names = [player.name for player in position.players]
     if position.over:
-        result = "nobody wins" if position.winner is None else f"{names[position.winner]} wins"
+        winner = "nobody" if position.winner is None else position.side_of(position.winner).name
+        result = f"{winner} wins"
         if position.finish.decided_in:
             return f"The game was over in round {position.finish.decided_in}: {result}"
         return f"The game is over: {result}"
     if position.last_round:
         return f"Last round: one more turn for {listed([names[i] for i in position.still_to_play])}"
+    if position.rules.rounds:
+        return f"Play on until a bank reaches the target, or round {position.rules.rounds} ends"
     return "Play on until a bank reaches the target"

@@ -9,6 +9,8 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from scorekeeper.game.actions import Sequel, Status
+from scorekeeper.game.rules import Rules
+from scorekeeper.game.values import Team
 
 Outcome = Literal["bank", "farkle", "pass"]
 
@@ -23,6 +25,8 @@ class Finish:
     winner: int | None = None
     decided_in: int | None = None
     """The round that gave the win, if turns played after it would give it to someone else."""
+    final_round: int | None = None
+    """The round in which the target was reached, if play stops at the end of it."""
 
 
 @dataclass(frozen=True)
@@ -30,6 +34,7 @@ class Began:
     names: tuple[str, ...]
     starter: int | None
     """None starts a roll-off."""
+    teams: tuple[Team, ...] = ()
     kind: Literal["began"] = "began"
 
 
@@ -83,6 +88,10 @@ class TurnEnded:
     by_total: bool = False
     """Entered as one number, in place of any rolls."""
     finish: Finish | None = None
+    bust: int = 0
+    """The points of a bank that went past an exact target, and so scored as a farkle."""
+    wins: bool = False
+    """It ended in a throw that wins at once."""
     kind: Literal["turn_ended"] = "turn_ended"
 
 
@@ -93,9 +102,27 @@ class Corrected:
     points: int
     then: Sequel
     penalties: tuple[tuple[int, int], ...] = ()
-    """Scoreless turns of that player, and their points after a recount."""
+    """Other turns of that player's side, and their points after a recount."""
     finish: Finish | None = None
+    busts: tuple[tuple[int, int], ...] = ()
+    """Of the turns changed, the points that each now goes bust with."""
     kind: Literal["corrected"] = "corrected"
+
+
+@dataclass(frozen=True)
+class Adjusted:
+    player: int
+    points: int
+    note: str | None
+    finish: Finish | None = None
+    kind: Literal["adjusted"] = "adjusted"
+
+
+@dataclass(frozen=True)
+class RulesChanged:
+    rules: Rules
+    finish: Finish | None = None
+    kind: Literal["rules_changed"] = "rules_changed"
 
 
 @dataclass(frozen=True)
@@ -109,6 +136,7 @@ class Renamed:
 class Joined:
     name: str
     after: int
+    team: int | None = None
     kind: Literal["joined"] = "joined"
 
 
@@ -126,7 +154,7 @@ class EndedEarly:
     kind: Literal["ended_early"] = "ended_early"
 
 
-Decisive = TurnEnded | Corrected | Seated | EndedEarly
+Decisive = TurnEnded | Corrected | Adjusted | RulesChanged | Seated | EndedEarly
 """An event that can bring the end nearer, or put it off."""
 
 Event = Annotated[
@@ -138,6 +166,8 @@ Event = Annotated[
     | Kept
     | TurnEnded
     | Corrected
+    | Adjusted
+    | RulesChanged
     | Renamed
     | Joined
     | Seated

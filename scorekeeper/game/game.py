@@ -25,6 +25,7 @@ from scorekeeper.game.events import Began, Event
 from scorekeeper.game.fold import fold
 from scorekeeper.game.position import Position
 from scorekeeper.game.rules import Rules
+from scorekeeper.game.values import Team
 
 _CORRECT_INSTEAD = "Correct the turn on the scorecard instead."
 
@@ -77,9 +78,12 @@ class Game:
     revision: int = 0
 
     @classmethod
-    def begin(cls, names: Sequence[str], rules: Rules, starter: int | None = 0) -> "Game":
-        """With `starter` None, the game opens with a roll-off."""
-        first = Step.first(rules, [Began(tuple(names), starter)])
+    def begin(
+        cls, names: Sequence[str], rules: Rules, starter: int | None = 0, teams: Sequence[Team] = ()
+    ) -> "Game":
+        """With `starter` None, the game opens with a roll-off, if there is anyone to beat."""
+        began = Began(tuple(names), starter if len(names) > 1 else 0, tuple(teams))
+        first = Step.first(rules, [began])
         return cls(first, first)
 
     @property

@@ -3,70 +3,14 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
-from scorekeeper.game.actions import Status
-from scorekeeper.game.events import Finish, Kept, Outcome, RolledOff
+from scorekeeper.game.events import Finish, Kept, RolledOff
+from scorekeeper.game.lines import Adjustment, Entry, Line, RuleChange, Seating
 from scorekeeper.game.rules import Rules
 from scorekeeper.game.scoring import Keep, Sorted, scorer
+from scorekeeper.game.sides import Player, Side
 from scorekeeper.game.values import ALL_DICE
 
 ROLL_OFF_DICE = 2
-FARKLES_FOR_PENALTY = 3
-
-
-@dataclass(frozen=True)
-class Entry:
-    """A finished turn: one cell of the scorecard."""
-
-    turn: int
-    round: int
-    player: int
-    outcome: Outcome
-    points: int
-    earlier: "Entry | None" = field(repr=False, compare=False)
-    was: int | None = None
-    """The points before a correction."""
-
-
-@dataclass(frozen=True)
-class Seating:
-    """A player's arrival or change of status, before this turn ended."""
-
-    turn: int
-    player: int
-    status: Status
-
-
-@dataclass(frozen=True)
-class Player:
-    name: str
-    status: Status = "playing"
-    total: int = 0
-    turns: int = 0
-    farkles: int = 0
-    farkles_in_a_row: int = 0
-    best_turn: int = 0
-    scored_at: int = -1
-    """The turn that last moved the total, which settles ties."""
-
-    @property
-    def on_board(self) -> bool:
-        return self.best_turn > 0
-
-    @property
-    def farkles_counting(self) -> int:
-        """Those towards the next penalty. A third restarts the count, even if it was let off."""
-        return self.farkles_in_a_row % FARKLES_FOR_PENALTY
-
-    def after(self, entry: Entry) -> "Player":
-        return replace(
-            self,
-            total=self.total + entry.points,
-            turns=self.turns + 1,
-            farkles=self.farkles + (entry.outcome == "farkle"),
-            farkles_in_a_row=0 if entry.points else self.farkles_in_a_row + 1,
-            best_turn=max(self.best_turn, entry.points),
-            scored_at=entry.turn if entry.points else self.scored_at,
-        )
 
 
 @dataclass(frozen=True)
@@ -80,6 +24,8 @@ class Turn:
     set_aside: Sorted = ()
     """Since the last hot dice, picked-up dice included."""
     picked_up: bool = False
+    dice: int = ALL_DICE
+    """How many the game is played with."""
 
     @property
     def begun(self) -> bool:
@@ -87,7 +33,7 @@ class Turn:
 
     @property
     def dice_to_roll(self) -> int:
-        return ALL_DICE - len(self.set_aside)
+        return self.dice - len(self.set_aside)
 
     @property
     def must_roll(self) -> bool:
@@ -101,10 +47,7 @@ class CarryOver:
     player: int
     dice: Sorted
     points: int
-
-    @property
-    def dice_to_roll(self) -> int:
-        return ALL_DICE - len(self.dice)
+    dice_to_roll: int
 
 
 @dataclass(frozen=True)
@@ -141,7 +84,31 @@ class Position:
     ended_early: bool = False
     latest: Entry | None = None
     corrections: Mapping[int, Entry] = field(default_factory=dict)
-    seatings: tuple[Seating, ...] = ()
+    interludes: tuple[Seating | Adjustment | RuleChange, ...] = ()
+    teams: tuple[str, ...] = ()
+    """Their names. Without teams, each player is a side."""
+
+    def side_of(self, player: int) -> Side:
+        own = self.players[player]
+        if not self.teams or own.side is None:
+            return Side.of(own.name, [player], self.players)
+        seats = [seat for seat, other in enumerate(self.players) if other.side == own.side]
+        return Side.of(self.teams[own.side], seats, self.players)
+
+    @property
+    def side(self) -> Side:
+        """The current player's."""
+        return self.side_of(self.up)
+
+    @property
+    def sides(self) -> list[Side]:
+        """In the order of their numbers, which each player's `side` is."""
+        seats = {p.side: seat for seat, p in enumerate(self.players) if p.side is not None}
+        return [self.side_of(seats[side]) for side in sorted(seats)]
+
+    @property
+    def solo(self) -> bool:
+        return len(self.players) == 1
 
     @property
     def playing(self) -> list[int]:
@@ -165,9 +132,22 @@ class Position:
     @property
     def still_to_play(self) -> list[int]:
         """Those playing who have not had their last turn, from the current player on."""
-        place = self.order.index(self.up)
+        place, final = self.order.index(self.up), self.final_round
+        this_round = self.order[place:] if final is None or self.round <= final else ()
+        next_round = self.order[:place] if final is None or self.round < final else ()
         owed = set(self.playing) - (self.had_last_turn or set())
-        return [index for index in self.order[place:] + self.order[:place] if index in owed]
+        return [index for index in this_round + next_round if index in owed]
+
+    @property
+    def final_round(self) -> int | None:
+        """The round after which play stops, if that is known."""
+        limits = (self.finish.final_round, self.rules.rounds or None)
+        return min((limit for limit in limits if limit is not None), default=None)
+
+    @property
+    def round_under_way(self) -> int:
+        """The latest round in which anyone has begun a turn."""
+        return self.round if self.turn.begun else self.latest.round if self.latest else 0
 
     @property
     def last_round(self) -> bool:
@@ -183,23 +163,38 @@ class Position:
 
     @property
     def ranking(self) -> list[int]:
-        """Those still in the game, leader first. In a tie, whoever got there first leads."""
-        staying = [index for index in self.order if self.players[index].status != "left"]
-        return sorted(staying, key=lambda i: (-self.players[i].total, self.players[i].scored_at))
+        """The top scorer of each side still in the game, the leading side first."""
+        staying = [side for side in self.sides if not side.gone]
+        staying.sort(key=lambda side: (side.rank, self.order.index(side.top_scorer)))
+        return [side.top_scorer for side in staying]
 
     @property
     def winner(self) -> int | None:
+        """In a team game, the winning team's top scorer."""
         return self.finish.winner
 
     @property
+    def winners(self) -> tuple[int, ...]:
+        return () if self.winner is None else self.side_of(self.winner).players
+
+    @property
     def rival(self) -> int | None:
-        """In the last round, the best placed of the current player's opponents."""
-        others = [index for index in self.ranking if index != self.up]
-        return others[0] if self.last_round and others else None
+        """In the game's closing round, the top scorer of the best placed opposing side."""
+        if self.over or not (self.last_round or self.round == self.rules.rounds):
+            return None
+        own = self.side.players
+        return next((index for index in self.ranking if index not in own), None)
+
+    @property
+    def room(self) -> int | None:
+        """What the current side needs to hit the target, if going past it is a bust."""
+        return self.rules.target - self.side.total if self.rules.overshoot == "bust" else None
 
     @property
     def least_bank(self) -> int:
-        return self.rules.least_bank(self.player.on_board)
+        """A minimum never bars the bank that hits an exact target, or nobody could finish."""
+        least, room = self.rules.least_bank(self.side.on_board), self.room
+        return least if room is None else min(least, room)
 
     @property
     def dice_due(self) -> int:
@@ -213,8 +208,11 @@ class Position:
 
     @property
     def keeps(self) -> tuple[Keep, ...]:
-        """The legal keeps of the open roll, best first."""
-        return scorer(self.rules).keeps(self.turn.roll or (), self.inherited)
+        """The legal keeps of the open roll, best first. One that would go bust is not the best."""
+        keeps, room = scorer(self.rules).keeps(self.turn.roll or (), self.inherited), self.room
+        if room is None:
+            return keeps
+        return tuple(sorted(keeps, key=lambda keep: self.turn.points + keep.points > room))
 
     @property
     def turns_played(self) -> int:
@@ -222,6 +220,22 @@ class Position:
 
     def with_player(self, index: int, player: Player) -> "Position":
         return replace(self, players=(*self.players[:index], player, *self.players[index + 1 :]))
+
+    def with_next_seat_up(self) -> "Position":
+        place = (self.order.index(self.up) + 1) % len(self.order)
+        turn = Turn(dice=self.rules.dice)
+        return replace(self, up=self.order[place], round=self.round + (place == 0), turn=turn)
+
+    def rules_at(self, turn: int) -> Rules:
+        """Those that a turn was played under. For -1, those that the game began with."""
+        later = (line for line in self.interludes if line.turn > turn)
+        return next((line.old for line in later if isinstance(line, RuleChange)), self.rules)
+
+    def story(self) -> list[Line]:
+        """Everything on the card, in the order that it happened."""
+        # The sort is stable, so an interlude comes before the turn that followed it.
+        lines: list[Line] = [*self.interludes, *self.entries()]
+        return sorted(lines, key=lambda line: line.turn)
 
     def entry(self, turn: int) -> Entry | None:
         return next((entry for entry in self.entries() if entry.turn == turn), None)

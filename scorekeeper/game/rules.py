@@ -1,52 +1,49 @@
 """A rule set: a preset with any house rules on top, as one value."""
 
+import re
+from math import gcd
 from typing import Annotated, Any, Literal
 
-from pydantic import PlainValidator, ValidationInfo, model_validator
+from pydantic import Field, PlainValidator, ValidationInfo, model_validator
 
-from scorekeeper.game.values import MAX_POINTS, STORED, Name, Points, Value
+from scorekeeper.game.presets import DEFAULT_PRESET as DEFAULT_PRESET
+from scorekeeper.game.presets import PRESETS
+from scorekeeper.game.values import ALL_DICE, MAX_POINTS, STORED, Name, Points, Value
 
 MULTIPLES = tuple(f"x{times}" for times in range(2, 11))
-DEFAULT_PRESET = "play-in"
-PRESET_NAMES = {"play-in": "Play-in", "bone": "Bone", "zilch": "Zilch"}
+PRESET_NAMES = {key: preset.name for key, preset in PRESETS.items()}
+MAX_ROUNDS = 100
+_LEAST_SCORE = 50
+_AMOUNTS = (
+    *("three_ones", "four_of_a_kind", "five_of_a_kind", "six_of_a_kind", "full_house"),
+    *("straight", "low_straight", "high_straight", "three_pairs", "four_and_pair"),
+    *("two_triplets", "nothing_in_six", "three_farkles"),
+)
 
-_PLAY_IN = {
-    "target": 10_000,
-    "opening": 500,
-    "minimum_bank": 0,
-    "three_ones": 300,
-    "four_of_a_kind": 1000,
-    "five_of_a_kind": 2000,
-    "six_of_a_kind": 3000,
-    "straight": 1500,
-    "three_pairs": 1500,
-    "four_and_pair": 1500,
-    "two_triplets": 2500,
-    "low_straight": 0,
-    "high_straight": 0,
-    "nothing_in_six": 0,
-    "hot_dice": "may",
-    "three_farkles": 0,
-    "ending": "last_round",
-    "carry_over": "off",
-}
-_DOUBLING = _PLAY_IN | {
-    "opening": 0,
-    "three_ones": 1000,
-    "four_of_a_kind": "x2",
-    "five_of_a_kind": "x4",
-    "two_triplets": 0,
-}
-_PRESETS = {
-    "play-in": _PLAY_IN,
-    "bone": _DOUBLING | {"four_and_pair": 0, "hot_dice": "must_if_one_roll"},
-    "zilch": _DOUBLING
-    | {"minimum_bank": 300, "six_of_a_kind": "x8", "nothing_in_six": 500, "three_farkles": 500},
-}
+
+def _is_points(value: Any) -> bool:
+    return type(value) is int and 0 <= value <= MAX_POINTS
+
+
+def _points_or_bonus(value: Any) -> Any:
+    if _is_points(value):
+        return value
+    bonus = isinstance(value, str) and re.fullmatch(r"\+[0-9]{1,7}", value)
+    if bonus and _is_points(int(value)):
+        return f"+{int(value)}"
+    raise ValueError(
+        f'must be a whole number from 0 to {MAX_POINTS:,}, or a bonus on the triple, as in "+250"'
+    )
+
+
+def _five_or_six(value: Any) -> Any:
+    if type(value) is int and value in (5, 6):
+        return value
+    raise ValueError("must be 5 or 6")
 
 
 def _points_or_multiple(value: Any) -> Any:
-    if value in MULTIPLES or (type(value) is int and 0 <= value <= MAX_POINTS):
+    if value in MULTIPLES or _is_points(value):
         return value
     raise ValueError(f'must be a whole number from 0 to {MAX_POINTS:,}, or "x2" to "x10"')
 
@@ -79,8 +76,13 @@ class Rules(Value):
     nothing_in_six: Points
     hot_dice: Literal["may", "must", "must_if_one_roll"]
     three_farkles: Points
-    ending: Literal["last_round", "at_once"]
+    ending: Literal["last_round", "at_once", "equal_turns"]
     carry_over: Literal["off", "poker_pass", "piggyback"]
+    dice: Annotated[int, PlainValidator(_five_or_six)] = ALL_DICE
+    rounds: Annotated[int, Field(strict=True, ge=0, le=MAX_ROUNDS)] = 0
+    overshoot: Literal["allowed", "bust"] = "allowed"
+    full_house: Annotated[int | str, PlainValidator(_points_or_bonus)] = 0
+    instant_win: Literal["off", "all_ones", "all_alike"] = "off"
 
     @model_validator(mode="before")
     @classmethod
@@ -91,11 +93,33 @@ class Rules(Value):
         if not isinstance(overrides, dict):
             raise ValueError("Rules are a preset's name, or an object of house rules.")
         preset = overrides.get("preset", DEFAULT_PRESET)
-        if not isinstance(preset, str) or preset not in _PRESETS:
-            raise ValueError(f"There is no preset {preset!r:.40}. Choose {', '.join(_PRESETS)}.")
+        if not isinstance(preset, str) or preset not in PRESETS:
+            raise ValueError(f"There is no preset {preset!r:.40}. Choose {', '.join(PRESETS)}.")
         if unknown := sorted(overrides.keys() - cls.model_fields.keys()):
             raise ValueError(f"There is no house rule called {unknown[0]!r:.40}.")
-        return {"preset": preset} | _PRESETS[preset] | overrides
+        return {"preset": preset, **PRESETS[preset].values, **overrides}
+
+    @model_validator(mode="after")
+    def _playable(self, info: ValidationInfo) -> "Rules":
+        if info.context is not STORED and (clash := self._clash()):
+            raise ValueError(clash)
+        return self
+
+    def _clash(self) -> str | None:
+        if self.overshoot == "allowed":
+            return None
+        if not self.target:
+            return "An exact finish needs a target to hit. Set one, or allow going past it."
+        if (least := self.least_bank(on_board=False)) > self.target:
+            return (
+                f"A first bank must be at least {least:,}, which would always go past "
+                f"the exact target of {self.target:,}."
+            )
+        amounts = (getattr(self, key) for key in _AMOUNTS)
+        step = gcd(_LEAST_SCORE, *(int(each) for each in amounts if each not in MULTIPLES))
+        if self.target % step:
+            return f"Totals go up in steps of {step}, so nobody could hit {self.target:,} exactly."
+        return None
 
     @classmethod
     def of(cls, preset: str = DEFAULT_PRESET, **house_rules: object) -> "Rules":
@@ -103,6 +127,14 @@ class Rules(Value):
 
     def reached_by(self, total: int) -> bool:
         return 0 < self.target <= total
+
+    def busts(self, total: int, points: int) -> bool:
+        """Whether these points would take that total past a target that must be hit exactly."""
+        return self.overshoot == "bust" and total + points > self.target
+
+    def wins_outright(self, roll: tuple[int, ...]) -> bool:
+        alike = len(roll) == self.dice and len(set(roll)) == 1
+        return alike and self.instant_win in ("all_alike", "all_ones" if roll[0] == 1 else None)
 
     def least_bank(self, on_board: bool) -> int:
         return max(self.minimum_bank, 0 if on_board else self.opening)

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import combinations, permutations
 
+from scorekeeper.game.errors import IllegalMove
 from scorekeeper.game.rules import Rules
 from scorekeeper.game.values import ALL_DICE, FACES
-from scorekeeper.game.words import of_a_kind
+from scorekeeper.game.words import dice_count, of_a_kind
 
 SINGLES = {1: 100, 5: 50}
 
@@ -32,12 +33,9 @@ class Keep:
     split: Split
     points: int
     dice_left: int
-    """How many are rolled next: six again after hot dice."""
+    """How many are rolled next: all of them again after hot dice."""
     must_roll: bool
-
-    @property
-    def hot_dice(self) -> bool:
-        return self.dice_left == ALL_DICE
+    hot_dice: bool
 
     @property
     def explanation(self) -> str:
@@ -55,6 +53,11 @@ def set_points(rules: Rules, count: int, face: int) -> int:
     return triple * int(pays[1:]) if isinstance(pays, str) else pays
 
 
+def full_house_points(rules: Rules, triple: int) -> int:
+    pays = rules.full_house
+    return set_points(rules, 3, triple) + int(pays) if isinstance(pays, str) else pays
+
+
 def _every_combination(rules: Rules) -> Iterator[Combination]:
     yield Combination("a straight", tuple(FACES), rules.straight)
     for pairs in combinations(FACES, 3):
@@ -64,6 +67,9 @@ def _every_combination(rules: Rules) -> Iterator[Combination]:
     for four, pair in permutations(FACES, 2):
         dice = tuple(sorted([four] * 4 + [pair] * 2))
         yield Combination("four of a kind and a pair", dice, rules.four_and_pair)
+    for triple, pair in permutations(FACES, 2):
+        dice = tuple(sorted([triple] * 3 + [pair] * 2))
+        yield Combination("a full house", dice, full_house_points(rules, triple))
     yield Combination("a low straight", (1, 2, 3, 4, 5), rules.low_straight)
     yield Combination("a high straight", (2, 3, 4, 5, 6), rules.high_straight)
     for count in (6, 5, 4, 3):
@@ -97,7 +103,9 @@ class Scorer:
 
     def __init__(self, rules: Rules) -> None:
         self._rules = rules
-        self.combinations = {c.dice: c for c in _every_combination(rules) if c.points}
+        self.combinations = {
+            c.dice: c for c in _every_combination(rules) if c.points and len(c.dice) <= rules.dice
+        }
         self._splits: dict[tuple[Sorted, Sorted], Split | None] = {}
         self._keeps: dict[tuple[Sorted, Sorted], tuple[Keep, ...]] = {}
 
@@ -121,10 +129,11 @@ class Scorer:
         if not split:
             return None
         forcing = self._rules.hot_dice == "must" or (
-            self._rules.hot_dice == "must_if_one_roll" and rolled == ALL_DICE
+            self._rules.hot_dice == "must_if_one_roll" and rolled == self._rules.dice
         )
-        left = rolled - len(dice)
-        return Keep(dice, split, _worth(split), left or ALL_DICE, forcing and not left)
+        hot = rolled == len(dice)
+        left = self._rules.dice if hot else rolled - len(dice)
+        return Keep(dice, split, _worth(split), left, forcing and hot, hot)
 
     def _nothing_in_six(self, dice: Sorted) -> Split:
         pays = self._rules.nothing_in_six
@@ -159,6 +168,13 @@ class Scorer:
                     )
                     if rest is not None:
                         yield (part, *rest)
+
+
+def keeps_of(rules: Rules, roll: Sequence[int]) -> tuple[Keep, ...]:
+    """For a roll outside any game."""
+    if len(roll) > rules.dice:
+        raise IllegalMove(f"These rules are played with {dice_count(rules.dice)}, not {len(roll)}.")
+    return scorer(rules).keeps(roll)
 
 
 @lru_cache(maxsize=8)

@@ -20,7 +20,7 @@ def load_actions(text: str) -> tuple[Move, ...]:
 
 
 def load_events(text: str) -> tuple[Event, ...]:
-    return _EVENTS.validate_json(text)
+    return _EVENTS.validate_json(text, context=STORED)
 
 
 def dump_rules(rules: Rules) -> str:

@@ -7,7 +7,7 @@ from math import gcd
 from scorekeeper.game.position import Position
 from scorekeeper.game.rules import Rules
 from scorekeeper.game.scoring import Sorted, scorer
-from scorekeeper.game.values import ALL_DICE, FACES, MAX_POINTS
+from scorekeeper.game.values import FACES, MAX_POINTS
 
 # A set of totals is an integer with one bit for each.
 _EVERY_TOTAL = (1 << MAX_POINTS + 1) - 1
@@ -17,7 +17,7 @@ _BIG_TURN = 10_000
 def dice_can_make(position: Position, points: int) -> bool:
     """Whether the current player could bank `points`, with a pick-up if one is to be had."""
     rules, offer = position.rules, position.carry_over
-    if points == 0 or _bankable(rules)[ALL_DICE] >> points & 1:
+    if points == 0 or _bankable(rules)[rules.dice] >> points & 1:
         return True
     if offer is None:
         # After a pick-up the turn's start is no longer known, so it gets the benefit of the doubt.
@@ -33,7 +33,7 @@ def dice_can_make(position: Position, points: int) -> bool:
 def dice_could_have_made(rules: Rules, points: int) -> bool:
     """For a turn on the card, which no longer tells what there was to pick up."""
     if rules.carry_over == "off":
-        return points == 0 or bool(_bankable(rules)[ALL_DICE] >> points & 1)
+        return points == 0 or bool(_bankable(rules)[rules.dice] >> points & 1)
     return points % gcd(rules.nothing_in_six, *_payouts(rules)) == 0
 
 
@@ -57,26 +57,26 @@ def _first_keeps(rules: Rules, count: int, inherited: Sorted = ()) -> set[tuple[
 @lru_cache(maxsize=4)
 def _bankable(rules: Rules) -> dict[int, int]:
     """The totals that can still be added and banked, by the number of dice about to be rolled."""
-    to_bank: dict[int, set[int]] = {}  # without rolling six again
+    to_bank: dict[int, set[int]] = {}  # without rolling them all again
     to_hot_dice: dict[int, set[int]] = {}
-    for count in range(1, ALL_DICE + 1):
+    for count in range(1, rules.dice + 1):
         to_bank[count], to_hot_dice[count] = set(), set()
         for gain, left, must_roll in _first_keeps(rules, count):
             if not must_roll:
                 to_bank[count].add(gain)
-            if left == ALL_DICE:
+            if left == rules.dice:
                 to_hot_dice[count].add(gain)
             else:
                 to_bank[count] |= {gain + more for more in to_bank[left]}
                 to_hot_dice[count] |= {gain + more for more in to_hot_dice[left]}
     laps = 1
-    for lap in sorted(to_hot_dice[ALL_DICE]):
+    for lap in sorted(to_hot_dice[rules.dice]):
         if not laps >> lap & 1:
             # Adding one lap, then two, then four... allows any number of them.
             for doublings in range((MAX_POINTS // lap).bit_length()):
                 laps |= (laps << (lap << doublings)) & _EVERY_TOTAL
-    from_six = _shifted(laps, to_bank[ALL_DICE])
-    return {n: _shifted(1, to_bank[n]) | _shifted(from_six, to_hot_dice[n]) for n in to_bank}
+    from_all = _shifted(laps, to_bank[rules.dice])
+    return {n: _shifted(1, to_bank[n]) | _shifted(from_all, to_hot_dice[n]) for n in to_bank}
 
 
 def _shifted(totals: int, gains: set[int]) -> int:

@@ -9,9 +9,10 @@ from scorekeeper.game import actions, endings
 from scorekeeper.game.errors import IllegalMove
 from scorekeeper.game.events import Event, Kept, Outcome, PickedUp, Rolled, RolledOff, TurnEnded
 from scorekeeper.game.fold import fold, on_card
-from scorekeeper.game.position import FARKLES_FOR_PENALTY, ROLL_OFF_DICE, Position
+from scorekeeper.game.position import ROLL_OFF_DICE, Position
 from scorekeeper.game.scoring import Keep, scorer, without
-from scorekeeper.game.words import dice_count, faces
+from scorekeeper.game.sides import FARKLES_FOR_PENALTY
+from scorekeeper.game.words import all_dice, dice_count, faces
 
 
 def resolve(position: Position, move: actions.TurnMove) -> list[Event]:
@@ -30,12 +31,11 @@ def resolve(position: Position, move: actions.TurnMove) -> list[Event]:
         case actions.Bank():
             return _bank(position)
         case actions.Total(points=0):
-            return [_scoreless(position, "farkle", by_total=True)]
+            return [_ended(position, _scoreless(position, "farkle"), by_total=True)]
         case actions.Total(points=points):
-            _require_enough(position, points)
-            return [_ended(position, "bank", points, by_total=True)]
+            return [_ended(position, _banked(position, points), by_total=True)]
         case actions.Pass():
-            return [_scoreless(position, "pass")]
+            return [_ended(position, _scoreless(position, "pass"))]
         case actions.PickUp():
             return [_pick_up(position)]
         case _:
@@ -67,6 +67,8 @@ def legal_keep(position: Position, dice: Sequence[int]) -> Keep:
 def _set_aside(position: Position, dice: Sequence[int]) -> list[Event]:
     if position.turn.roll:
         return [_kept(position, legal_keep(position, dice))]
+    if len(dice) == position.turn.dice_to_roll and position.rules.wins_outright(tuple(dice)):
+        return _won_outright(position, tuple(dice))
     try:
         return [_kept(position, _keep_of_unseen_roll(position, dice))]
     except IllegalMove:
@@ -100,9 +102,21 @@ def _kept(position: Position, keep: Keep) -> Kept:
 
 def _roll(position: Position, dice: tuple[int, ...]) -> list[Event]:
     happened = [*_implied_by_throwing(position, len(dice)), Rolled(position.up, dice)]
-    if not fold(position, happened).keeps:
-        happened.append(_scoreless(position, "farkle"))
+    rolled = fold(position, happened)
+    if position.rules.wins_outright(dice):
+        return happened + _won_outright(rolled, dice)
+    if not rolled.keeps:
+        happened.append(_ended(position, _scoreless(position, "farkle")))
     return happened
+
+
+def _won_outright(position: Position, dice: tuple[int, ...]) -> list[Event]:
+    """The turn goes on the card with this throw's best score, whatever a bank would need."""
+    best = scorer(position.rules).keeps(dice)[0]
+    kept = Kept(position.up, dice, best.points, best.explanation, must_roll=False)
+    points = position.turn.points + kept.points
+    won = TurnEnded(position.up, position.turns_played, "bank", points, wins=True)
+    return [kept, _ended(position, won)]
 
 
 def _implied_by_throwing(position: Position, count: int) -> list[Event]:
@@ -137,35 +151,38 @@ def _bank(position: Position) -> list[Event]:
     if not turn.kept:
         raise IllegalMove(f"{name} has nothing to bank yet. Roll first.")
     if turn.must_roll:
-        raise IllegalMove(f"Hot dice: these rules say that {name} must roll all six again.")
-    _require_enough(position, turn.points)
+        dice = all_dice(turn.dice)
+        raise IllegalMove(f"Hot dice: these rules say that {name} must roll {dice} again.")
     left_aside = () if position.rules.carry_over == "off" else turn.set_aside
-    return [*happened, _ended(position, "bank", turn.points, left_aside)]
+    return [*happened, _ended(position, _banked(position, turn.points, left_aside))]
+
+
+def _banked(position: Position, points: int, left_aside: tuple[int, ...] = ()) -> TurnEnded:
+    if position.rules.busts(position.side.total, points):
+        return replace(_scoreless(position, "farkle"), bust=points)
+    _require_enough(position, points)
+    return TurnEnded(position.up, position.turns_played, "bank", points, left_aside)
 
 
 def _require_enough(position: Position, points: int) -> None:
     least, name = position.least_bank, position.player.name
     if points >= least:
         return
+    if least == position.room:
+        raise IllegalMove(f"{name} needs exactly {least:,} to finish, and has {points:,}.")
     if least > position.rules.minimum_bank:
         raise IllegalMove(f"{name} needs {least:,} to get on the board, and has {points:,}.")
     raise IllegalMove(f"The minimum bank is {least:,}, and {name} has {points:,}.")
 
 
-def _scoreless(position: Position, outcome: Outcome, by_total: bool = False) -> TurnEnded:
+def _scoreless(position: Position, outcome: Outcome) -> TurnEnded:
     third = position.player.farkles_counting + 1 == FARKLES_FOR_PENALTY
     points = -position.rules.three_farkles if third else 0
-    return _ended(position, outcome, points, by_total=by_total)
+    return TurnEnded(position.up, position.turns_played, outcome, points)
 
 
-def _ended(
-    position: Position,
-    outcome: Outcome,
-    points: int,
-    left_aside: tuple[int, ...] = (),
-    by_total: bool = False,
-) -> TurnEnded:
-    ended = TurnEnded(position.up, position.turns_played, outcome, points, left_aside, by_total)
+def _ended(position: Position, ended: TurnEnded, by_total: bool = False) -> TurnEnded:
+    """With what it does to the game's ending."""
     card = on_card(position, ended)
     assert card.latest
-    return replace(ended, finish=endings.after_turn(card, card.latest))
+    return replace(ended, by_total=by_total, finish=endings.after_turn(card, card.latest))

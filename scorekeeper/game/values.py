@@ -1,7 +1,7 @@
 """Dice, points and names as they arrive from outside, with their limits."""
 
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationInfo
@@ -13,7 +13,8 @@ ALL_DICE = 6
 FACES = range(1, 7)
 MAX_POINTS = 1_000_000
 MAX_NAME_LENGTH = 40
-MIN_PLAYERS = 2
+MAX_NOTE_LENGTH = 80
+MIN_PLAYERS = 1
 MAX_PLAYERS = 20
 
 STORED = object()
@@ -44,17 +45,32 @@ def _clean_name(typed: str, info: ValidationInfo) -> str:
         raise ValueError(f"A name can have at most {MAX_NAME_LENGTH} characters.")
     if not is_visible(name):
         raise ValueError("A name needs at least one character that can be seen.")
-    if any(unicodedata.category(character) in ("Cc", "Cs") for character in name):
+    if _has_controls(name):
         raise ValueError("A name cannot hold control characters.")
     return name
 
 
-def name_clash(names: Iterable[str]) -> str | None:
+def _clean_note(typed: str, info: ValidationInfo) -> str:
+    if info.context is STORED:
+        return typed
+    note = unicodedata.normalize("NFC", " ".join(typed.split()))
+    if len(note) > MAX_NOTE_LENGTH:
+        raise ValueError(f"A note can have at most {MAX_NOTE_LENGTH} characters.")
+    if _has_controls(note):
+        raise ValueError("A note cannot hold control characters.")
+    return note
+
+
+def _has_controls(text: str) -> bool:
+    return any(unicodedata.category(character) in ("Cc", "Cs") for character in text)
+
+
+def name_clash(names: Iterable[str], bearers: str = "players") -> str | None:
     """Why these cannot be the names at one table, if two are the same."""
     seen = set()
     for name in names:
         if name_key(name) in seen:
-            return f"Two players cannot both be called {name}."
+            return f"Two {bearers} cannot both be called {name}."
         seen.add(name_key(name))
     return None
 
@@ -71,4 +87,25 @@ Dice = Annotated[tuple[int, ...], BeforeValidator(checked_dice)]
 Index = Annotated[int, Field(strict=True, ge=0)]
 Points = Annotated[int, Field(strict=True, ge=0, le=MAX_POINTS)]
 Name = Annotated[str, AfterValidator(_clean_name)]
+Note = Annotated[str, AfterValidator(_clean_note)]
 LineUp = Annotated[tuple[Name, ...], AfterValidator(_checked_line_up)]
+
+
+class Team(Value):
+    name: Name
+    players: tuple[Index, ...]
+
+
+def teams_fault(teams: Sequence[Team], names: Sequence[str]) -> str | None:
+    """Why these teams cannot share those seats."""
+    if len(teams) < 2:
+        return "A team game needs two teams or more."
+    seated = [player for team in teams for player in team.players]
+    if any(player >= len(names) for player in seated):
+        return "A team names a player who has no seat. Players are counted from 0."
+    for player, name in enumerate(names):
+        if seated.count(player) != 1:
+            return f"{name} must be on exactly one team."
+    if empty := next((team for team in teams if not team.players), None):
+        return f"{empty.name} has no players."
+    return name_clash((team.name for team in teams), "teams")

@@ -9,6 +9,10 @@ def dice_count(count: int) -> str:
     return "one die" if count == 1 else f"{_NUMBERS[count]} dice"
 
 
+def all_dice(count: int) -> str:
+    return f"all {_NUMBERS[count]}"
+
+
 def of_a_kind(count: int, face: int) -> str:
     return f"a {face}" if count == 1 else f"{_NUMBERS[count]} {face}s"
 

@@ -3,11 +3,17 @@
 from flask import Blueprint, abort, request
 from pydantic import StrictBool
 
-from scorekeeper.game.chart import describe, describe_options, is_preset_name
+from scorekeeper.game.chart import (
+    describe,
+    describe_groups,
+    describe_options,
+    describe_presets,
+    is_preset_name,
+)
 from scorekeeper.game.errors import ChoiceNeeded, IllegalMove
 from scorekeeper.game.names import name_key
-from scorekeeper.game.rules import PRESET_NAMES, Rules
-from scorekeeper.game.scoring import scorer
+from scorekeeper.game.rules import Rules
+from scorekeeper.game.scoring import keeps_of
 from scorekeeper.game.values import MAX_PLAYERS, Dice, Name, Value
 from scorekeeper.server.context import body, table
 from scorekeeper.table.view import Json, scored
@@ -36,7 +42,7 @@ class ToSeat(Value):
 @blueprint.post("/score")
 def score() -> Json:
     roll = body(ToScore)
-    keeps = scorer(roll.rules).keeps(roll.dice)
+    keeps = keeps_of(roll.rules, roll.dice)
     return {"points": keeps[0].points if keeps else 0, "keeps": [scored(keep) for keep in keeps]}
 
 
@@ -55,9 +61,10 @@ def check_name() -> Json:
 @blueprint.get("/rules")
 def rule_sets() -> Json:
     return {
-        "presets": [describe(Rules.of(preset)) for preset in PRESET_NAMES],
+        "presets": describe_presets(),
         "saved": [describe(rules) for rules in table().store.rule_sets()],
         "options": describe_options(),
+        "groups": describe_groups(),
     }
 
 

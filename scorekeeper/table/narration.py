@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from scorekeeper.game import events
+from scorekeeper.game.chart import differences
 from scorekeeper.game.corrections import how_it_goes_on
 from scorekeeper.game.game import Step
 from scorekeeper.game.position import Position
-from scorekeeper.game.words import dice_count, listed
+from scorekeeper.game.words import all_dice, dice_count, listed, of_a_kind
 
 Moment = tuple[str, int | None, str]
 """Its kind, its player and its text."""
@@ -21,6 +22,8 @@ _STEP_NAMES = {
     "farkle": "{}'s farkle",
     "pass": "{}'s pass",
     "corrected": "the correction for {}",
+    "adjusted": "the adjustment for {}",
+    "rules_changed": "the change of rules",
     "renamed": "the renaming of {}",
     "seated": "{}'s change of seat",
     "starter_chosen": "the choice of starter",
@@ -42,10 +45,10 @@ def step_name(step: Step) -> str:
 def carry_over_text(position: Position) -> str:
     offer, name = position.carry_over, position.player.name
     assert offer
-    dice = dice_count(offer.dice_to_roll)
+    dice, afresh = dice_count(offer.dice_to_roll), f"or start with {all_dice(position.rules.dice)}"
     if position.rules.carry_over == "piggyback":
-        return f"Piggyback: {name} may roll {dice} from {offer.points:,}, or start afresh with six."
-    return f"Poker Pass: {name} may roll {dice} to build on those set aside, or start with six."
+        return f"Piggyback: {name} may roll {dice} from {offer.points:,}, {afresh}."
+    return f"Poker Pass: {name} may roll {dice} to build on those set aside, {afresh}."
 
 
 def ending_note(position: Position) -> str | None:
@@ -54,8 +57,12 @@ def ending_note(position: Position) -> str | None:
         return None
     if position.finish.decided_in:
         return f"The game was over in round {position.finish.decided_in}. Later turns do not count."
-    best = 0 if position.winner is None else position.players[position.winner].total
-    gone = [p.name for p in position.players if p.status == "left" and p.total > best]
+    if thrower := next((player for player in position.players if player.won_outright), None):
+        count, ones = position.rules.dice, position.rules.instant_win == "all_ones"
+        throw = of_a_kind(count, 1) if ones else f"{all_dice(count)} dice alike"
+        return f"{thrower.name} threw {throw}, which wins at once."
+    best = 0 if position.winner is None else position.side_of(position.winner).total
+    gone = [side.name for side in position.sides if side.gone and side.total > best]
     return f"{listed(gone)} had more points, but left the game." if gone else None
 
 
@@ -79,9 +86,18 @@ def _moments(step: Step) -> Iterator[Moment]:
             "farkle": f"Farkle! {name} scores nothing.",
             "pass": f"{name} passes.",
         }[last.outcome]
-        yield last.outcome, last.player, text
+        if last.bust:
+            text = f"Bust! {last.bust:,} would go past {now.rules.target:,}: {name} scores nothing."
+        yield "bust" if last.bust else last.outcome, last.player, text
         if last.points < 0:
             yield "penalty", last.player, f"Three in a row: {name} loses {-last.points:,}."
+    if isinstance(last, events.Adjusted):
+        verb = "gets" if last.points > 0 else "loses"
+        why = f": {last.note}" if last.note else "."
+        yield "adjusted", last.player, f"{names[last.player]} {verb} {abs(last.points):,}{why}"
+    if isinstance(last, events.RulesChanged):
+        changes = "; ".join(differences(before.rules, now.rules))
+        yield "rules", None, f"New rules. {changes}." if changes else "The rules have a new name."
     if step.replacing:
         yield from _fix_moments(before, now)
     elif isinstance(last, events.Corrected):
@@ -90,17 +106,27 @@ def _moments(step: Step) -> Iterator[Moment]:
         yield from _upsets(before, now, last)
     if now.last_round and not before.last_round:
         leader = now.ranking[0]
-        yield "last_round", leader, f"Last round! {now.players[leader].total:,} to beat."
+        yield "last_round", leader, f"Last round! {now.side_of(leader).total:,} to beat."
+    elif not now.over and before.round < now.round == now.rules.rounds:
+        yield "last_round", None, f"Round {now.round} is the last."
     if now.carry_over and isinstance(last, events.TurnEnded):
         yield "carry_over", now.up, carry_over_text(now)
     if now.winner is not None and now.winner != before.winner:
-        total = now.players[now.winner].total
-        yield "win", now.winner, f"{names[now.winner]} wins with {total:,}!"
+        yield "win", now.winner, f"{result(now)}!"
+
+
+def result(position: Position) -> str:
+    assert position.winner is not None
+    side = position.side_of(position.winner)
+    if position.solo:
+        turns = position.players[0].turns
+        return f"{side.name} scores {side.total:,} in {turns} turn{'s' * (turns != 1)}"
+    return f"{side.name} wins with {side.total:,}"
 
 
 def _main_event(step: Step) -> events.Event:
     """A fix is about its roll, not about what was done around the table and is done again."""
-    around = events.Corrected | events.Renamed | events.Joined | events.Seated
+    around = events.Corrected | events.Adjusted | events.Renamed | events.Joined | events.Seated
     in_turn = (event for event in reversed(step.events) if not isinstance(event, around))
     return next(in_turn, step.events[-1])
 
@@ -125,7 +151,7 @@ def _correction_moments(before: Position, now: Position) -> Iterator[Moment]:
 
 def _upsets(before: Position, now: Position, last: events.Event) -> Iterator[Moment]:
     """What a mend or a change of seat did to the turn under way, and to the ending."""
-    around = isinstance(last, events.Corrected | events.Seated | events.EndedEarly)
+    around = isinstance(last, events.Decisive) and not isinstance(last, events.TurnEnded)
     if around and before.turn.begun and not now.turn.begun:
         yield "dropped", before.up, f"{before.player.name}'s unfinished turn is dropped."
     if before.had_last_turn is None or now.over or before.finish == now.finish:

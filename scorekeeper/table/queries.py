@@ -5,14 +5,26 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from scorekeeper.game import corrections, endings
-from scorekeeper.game.actions import Bank, Correct, End, Move, PickUp, Seat, SetAside, Total
+from scorekeeper.game.actions import (
+    Adjust,
+    Bank,
+    ChangeRules,
+    Correct,
+    End,
+    Move,
+    PickUp,
+    Seat,
+    SetAside,
+    Total,
+)
 from scorekeeper.game.errors import ChoiceNeeded, IllegalMove
 from scorekeeper.game.fold import on_card
 from scorekeeper.game.game import after
-from scorekeeper.game.position import Entry, Position
+from scorekeeper.game.lines import Entry
+from scorekeeper.game.position import Position
 from scorekeeper.game.selection import Selection, at_stake, with_selection
 from scorekeeper.game.totals import dice_can_make, dice_could_have_made, is_huge
-from scorekeeper.game.words import dice_count
+from scorekeeper.game.words import all_dice, dice_count
 
 
 @dataclass(frozen=True)
@@ -33,6 +45,8 @@ def query(position: Position, selection: Selection | None, move: Move) -> Query 
             return _about_correction(position, move)
         case Seat() | End():
             return _about_stopping(position, selection, move)
+        case Adjust() | ChangeRules():
+            return _about_the_ending(position, selection, move)
         case _:
             return None
 
@@ -64,11 +78,11 @@ def _about_picking_up(position: Position, move: SetAside) -> Query | None:
         return None
     if afresh.picked_up:
         return None
-    leftovers = dice_count(offer.dice_to_roll)
+    leftovers, every = dice_count(offer.dice_to_roll), all_dice(position.rules.dice)
     return Query(
-        f"Did {position.player.name} pick up the {leftovers} left over, or throw all six?",
+        f"Did {position.player.name} pick up the {leftovers} left over, or throw {every}?",
         {
-            f"Threw all six: {afresh.points:,}": (move,),
+            f"Threw {every}: {afresh.points:,}": (move,),
             f"Picked up {leftovers}: {picked_up.points:,}": (PickUp(), move),
         },
     )
@@ -96,12 +110,13 @@ def _about_correction(position: Position, move: Correct) -> Query | None:
 
 
 def _against_the_rules(position: Position, card: Position, entry: Entry) -> Iterator[str]:
-    rules, name = card.rules, card.players[entry.player].name
+    rules, name = card.rules_at(entry.turn), card.side_of(entry.player).name
     opener, old_opener = (_first_bank(each, entry.player) for each in (card, position))
-    if opener and opener.points < rules.opening and opener != old_opener:
+    opening = card.rules_at(opener.turn).opening if opener else 0
+    if opener and opener.points < opening and opener != old_opener:
         yield (
             f"{opener.points:,} in round {opener.round} would put {name} on the board, "
-            f"which takes {rules.opening:,}."
+            f"which takes {opening:,}."
         )
     elif 0 < entry.points < rules.minimum_bank:
         yield f"{entry.points:,} is under the minimum bank of {rules.minimum_bank:,}."
@@ -111,7 +126,9 @@ def _against_the_rules(position: Position, card: Position, entry: Entry) -> Iter
 
 
 def _first_bank(position: Position, player: int) -> Entry | None:
-    return next((entry for entry in position.entries_of(player) if entry.points > 0), None)
+    side = position.side_of(player).players
+    banks = [entry for entry in position.entries() if entry.player in side and entry.points > 0]
+    return banks[-1] if banks else None
 
 
 def _about_penalties(card: Position, corrected: Entry, undue: dict[int, int]) -> Iterator[str]:
@@ -156,6 +173,17 @@ def _about_stopping(
                 answers[f"{label}, then {go_on}"] = (Bank(), move)
     answers[f"Drop the points and {go_on}" if lost else f"Yes, {go_on}"] = (move,)
     return Query(" ".join(doubts), answers)
+
+
+def _about_the_ending(
+    position: Position, selection: Selection | None, move: Adjust | ChangeRules
+) -> Query | None:
+    then = after(position, move)
+    if endings.alike(position.finish, then.finish):
+        return None
+    doubts = [f"That changes the ending. {corrections.how_it_goes_on(then)}."]
+    doubts += _stake_lost(position, selection, then)
+    return Query(" ".join(doubts), {"Yes, go ahead": (move,)})
 
 
 def _stake_lost(position: Position, selection: Selection | None, then: Position) -> list[str]:

@@ -25,7 +25,8 @@ Json = dict[str, Any]
 def game_view(saved: SavedGame, selection: Selection | None) -> Json:
     game, position = saved.game, saved.game.position
     stake = at_stake(position, selection)
-    rounds = scorecard.rounds(position, ROUNDS_SENT)
+    card = scorecard.card(position, ROUNDS_SENT)
+    earlier = card["rounds"][0]["number"] - 1 if card["rounds"] else 0
     undone, last_keep = game.undone, position.last_keep
     return {
         "id": saved.id,
@@ -33,6 +34,7 @@ def game_view(saved: SavedGame, selection: Selection | None) -> Json:
         "started": saved.started,
         "phase": "over" if position.over else "roll_off" if position.roll_off else "playing",
         "players": _players(position, saved.coached),
+        "teams": teams(position),
         "order": position.order,
         "current": position.current,
         "round": _round(position),
@@ -41,6 +43,7 @@ def game_view(saved: SavedGame, selection: Selection | None) -> Json:
         "selection": selection and _selection(selection),
         "at_stake": stake,
         "bank": {"points": stake, "refusal": _bank_refusal(position, selection)},
+        "exact": _exact(position, stake),
         "needs": _needs(position, stake),
         "carry_over": _carry_over(position),
         "last_roll": position.last_roll and asdict(position.last_roll),
@@ -48,11 +51,12 @@ def game_view(saved: SavedGame, selection: Selection | None) -> Json:
         "moments": [] if undone else narration.moments(game.head),
         "last_round": position.last_round,
         "winner": position.winner,
+        "winning_team": winning_team(position),
         "ended_early": position.ended_early,
         "ending_note": narration.ending_note(position),
         "undo": game.head.previous and narration.step_name(game.head),
         "redo": undone and narration.step_name(undone),
-        "scorecard": {"earlier_rounds": rounds[0]["number"] - 1 if rounds else 0, "rounds": rounds},
+        "scorecard": {"earlier_rounds": earlier, **card},
         "rules": describe(game.rules),
     }
 
@@ -60,7 +64,7 @@ def game_view(saved: SavedGame, selection: Selection | None) -> Json:
 def preview(position: Position, selection: Selection | None, move: Move) -> Json:
     """What a move would come to."""
     seen: Json = dict.fromkeys(("refusal", "query", "points", "explanation", "bank_refusal"))
-    seen |= {"answers": [], "farkle": False}
+    seen |= {"answers": [], "farkle": False, "busts": False}
     happened = []
     try:
         happened = resolve(position, *with_selection(selection, move))
@@ -77,9 +81,12 @@ def preview(position: Position, selection: Selection | None, move: Move) -> Json
     for event in happened:
         if isinstance(event, Kept):
             seen |= {"points": event.points, "explanation": event.explanation}
-            seen["bank_refusal"] = _bank_refusal(fold(position, happened), None)
+            then = fold(position, happened)
+            seen["bank_refusal"] = None if then.over else _bank_refusal(then, None)
+            seen["busts"] = not then.over and then.rules.busts(then.side.total, then.turn.points)
         elif isinstance(event, TurnEnded):
             seen["farkle"] = event.outcome == "farkle"
+            seen["busts"] = bool(event.bust)
     return seen
 
 
@@ -107,12 +114,26 @@ def _players(position: Position, coached: frozenset[int]) -> list[Json]:
             "name": player.name,
             "total": player.total,
             "status": player.status,
-            "on_board": player.on_board or not position.rules.opening,
+            "side": player.side,
+            "on_board": position.side_of(index).on_board or not position.rules.opening,
             "farkles_in_a_row": player.farkles_in_a_row,
             "coach": index in coached,
         }
         for index, player in enumerate(position.players)
     ]
+
+
+def teams(position: Position) -> list[Json] | None:
+    if not position.teams:
+        return None
+    return [
+        {"name": side.name, "players": side.players, "total": side.total} for side in position.sides
+    ]
+
+
+def winning_team(position: Position) -> int | None:
+    winner = position.winner
+    return position.players[winner].side if position.teams and winner is not None else None
 
 
 def _roll_off(position: Position) -> Json | None:
@@ -155,14 +176,20 @@ def _selection(selection: Selection) -> Json:
 
 def _needs(position: Position, stake: int) -> Json:
     needs = dict.fromkeys(("opening", "more_to_open", "to_beat", "leader", "more_to_lead"))
-    player, least = position.player, position.least_bank
-    if position.rules.opening and not player.on_board and not position.over:
+    side, least = position.side, position.least_bank
+    if position.rules.opening and not side.on_board and not position.over:
         needs |= {"opening": least, "more_to_open": max(0, least - stake)}
     if position.rival is not None:
-        to_beat = position.players[position.rival].total
-        more = max(0, to_beat + 1 - player.total - stake)
+        to_beat = position.side_of(position.rival).total
+        more = max(0, to_beat + 1 - side.total - stake)
         needs |= {"to_beat": to_beat, "leader": position.rival, "more_to_lead": more}
     return needs
+
+
+def _exact(position: Position, stake: int) -> Json | None:
+    """Where the target must be hit exactly."""
+    room = position.room
+    return None if room is None or position.over else {"needs": room, "busts": stake > room}
 
 
 def _carry_over(position: Position) -> Json | None:

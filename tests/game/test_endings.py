@@ -13,7 +13,7 @@ from scorekeeper.game.errors import ChoiceNeeded, IllegalMove
 from scorekeeper.game.events import Corrected, EndedEarly, Seated, TurnEnded
 from scorekeeper.game.fold import fold
 from scorekeeper.game.position import Position
-from scorekeeper.game.stored import dump_events, dump_rules, load_events, load_rules
+from scorekeeper.game.stored import dump_events, load_events, load_rules
 from scorekeeper.table.narration import ending_note
 from tests.game.playing import new_game, play, roll, said, totals
 
@@ -183,11 +183,8 @@ def test_a_stored_ending_is_not_judged_again(monkeypatch):
         assert fold(Position(game.rules), stored).winner == 0
 
 
-def test_a_rule_added_to_a_preset_does_not_reach_rules_stored_before_it(monkeypatch):
-    class Later(rules.Rules):
-        full_house: int = 0
-
-    stored = dump_rules(rules.Rules.of("bone"))
-    monkeypatch.setitem(rules._PRESETS, "bone", rules._PRESETS["bone"] | {"full_house": 1500})
-    monkeypatch.setattr("scorekeeper.game.stored.Rules", Later)
-    assert (Later.of("bone").full_house, load_rules(stored).full_house) == (1500, 0)
+def test_a_rule_added_to_a_preset_does_not_reach_rules_stored_before_it():
+    added = {"dice": 6, "rounds": 0, "overshoot": "allowed", "full_house": 0, "instant_win": "off"}
+    for preset in "ten-thousand", "ten-rounds", "five-thousand":
+        stored = rules.Rules.of(preset).model_dump_json(exclude=set(added))
+        assert load_rules(stored).model_dump(include=set(added)) == added

@@ -39,7 +39,7 @@ ACTIONS = "/api/games/1/actions"
         ("/api/games", TWO | {"rules": {"four_of_a_kind": "x11"}}, 400, '"x2" to "x10"'),
         ("/api/games", TWO | {"rules": {"hot_dice": "no"}}, 400, "must_if_one_roll"),
         ("/api/games", TWO | {"starter": 2}, 400, "one of the players"),
-        ("/api/games", {"players": ["Ann"]}, 400, "2 to 20 players"),
+        ("/api/games", {"players": []}, 400, "1 to 20 players"),
         ("/api/games", {"players": list("abcdefghijklmnopqrstu")}, 400, "not 21"),
         ("/api/games", {"players": ["Ann", "ann "]}, 400, "both be called"),
         ("/api/games", {"players": ["Ann", " \N{ZERO WIDTH SPACE}"]}, 400, "one character"),

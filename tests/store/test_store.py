@@ -1,13 +1,15 @@
 import sqlite3
 from contextlib import closing, suppress
+from dataclasses import replace
 from pathlib import Path
 from random import Random
 
 import pytest
 
-from scorekeeper.game import rules, scoring
+from scorekeeper.game import scoring
 from scorekeeper.game.actions import Bank, End, Pass, Redo, Total
 from scorekeeper.game.errors import IllegalMove
+from scorekeeper.game.presets import PRESETS
 from scorekeeper.game.rules import Rules
 from scorekeeper.store import folder
 from scorekeeper.store.folder import StoreError
@@ -80,7 +82,8 @@ def test_a_game_leads_to_its_rematch_while_that_is_unfinished(table):
 def test_a_stored_game_keeps_its_scores_when_presets_and_scoring_change(table, monkeypatch):
     game = play(new_game("bone"), roll("1 1 1 5 3 4"), roll("1 3"), Bank())
     saved = table.store.games.add(game)
-    monkeypatch.setitem(rules._PRESETS, "bone", rules._PRESETS["zilch"] | {"three_ones": 7})
+    changed = replace(PRESETS["zilch"], values={**PRESETS["zilch"].values, "three_ones": 7})
+    monkeypatch.setitem(PRESETS, "bone", changed)
     monkeypatch.setattr(scoring.Scorer, "keeps", None)
     loaded = table.store.games.load(saved.id).game
     assert (totals(loaded), loaded.rules.three_ones) == ([1150, 0], 1000)
