@@ -1,6 +1,6 @@
 """Where a game stands after some events. Positions share their past, so each one is small."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from scorekeeper.game.events import Finish, Kept, RolledOff
@@ -8,7 +8,7 @@ from scorekeeper.game.lines import Adjustment, Entry, Line, RuleChange, Seating
 from scorekeeper.game.rules import Rules
 from scorekeeper.game.scoring import Keep, Sorted, scorer
 from scorekeeper.game.sides import Player, Side
-from scorekeeper.game.values import ALL_DICE
+from scorekeeper.game.values import ALL_DICE, Team
 
 ROLL_OFF_DICE = 2
 
@@ -225,6 +225,18 @@ class Position:
         place = (self.order.index(self.up) + 1) % len(self.order)
         turn = Turn(dice=self.rules.dice)
         return replace(self, up=self.order[place], round=self.round + (place == 0), turn=turn)
+
+    def teams_of(self, seats: Sequence[int]) -> list[Team]:
+        """The teams for another game, in which these players sit in this order."""
+        sides = [self.players[index].side for index in seats]
+        teams = [
+            Team.model_construct(
+                name=name, players=tuple(seat for seat, side in enumerate(sides) if side == number)
+            )
+            for number, name in enumerate(self.teams)
+            if number in sides
+        ]
+        return teams if len(teams) > 1 else []
 
     def rules_at(self, turn: int) -> Rules:
         """Those that a turn was played under. For -1, those that the game began with."""

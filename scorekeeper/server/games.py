@@ -6,7 +6,7 @@ from flask import Blueprint, Response, abort, request
 from pydantic import BeforeValidator, Field, PlainValidator, StrictBool, TypeAdapter
 
 from scorekeeper.game.actions import Action, Move
-from scorekeeper.game.values import ALL_DICE, Dice, Index, LineUp, Name, Value
+from scorekeeper.game.values import ALL_DICE, Dice, Index, LineUp, Name, Team, Value, teams_fault
 from scorekeeper.server.access import Role, open_to
 from scorekeeper.server.context import body, checked, json_object, table
 from scorekeeper.server.rules import UnderRules
@@ -52,6 +52,7 @@ class Rematch(Value):
 class NewGame(UnderRules, Resume):
     players: LineUp
     name: TableName = None
+    teams: tuple[Team, ...] | None = None
     starter: Annotated[int | Literal["roll_off"], PlainValidator(_starter)] = 0
 
 
@@ -96,7 +97,12 @@ def start() -> tuple[Json, int]:
     starter = None if new.starter == "roll_off" else new.starter
     if starter is not None and starter >= len(new.players):
         abort(400, "The starter must be one of the players.")
-    return table().start(new.players, new.rules, starter, name=new.name, follow=new.follow), 201
+    if new.teams is not None and (fault := teams_fault(new.teams, new.players)):
+        abort(400, fault)
+    state = table().start(
+        new.players, new.rules, starter, name=new.name, follow=new.follow, teams=new.teams or ()
+    )
+    return state, 201
 
 
 @blueprint.get("/games/<int:game_id>")

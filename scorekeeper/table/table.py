@@ -12,7 +12,7 @@ from scorekeeper.game.game import Game
 from scorekeeper.game.rules import Rules
 from scorekeeper.game.selection import select, with_selection
 from scorekeeper.game.table_moves import player_at
-from scorekeeper.game.values import ALL_DICE
+from scorekeeper.game.values import ALL_DICE, Team
 from scorekeeper.store.folder import StoreError
 from scorekeeper.store.games import SavedGame
 from scorekeeper.store.saved_game import HOME, Place
@@ -72,7 +72,7 @@ class Table:
         return Room(self.store.tables.in_use(), self.followed)
 
     def scorecard(self, game_id: int) -> Json:
-        return {"rounds": scorecard.rounds(self.game(game_id).game.position)}
+        return scorecard.card(self.game(game_id).game.position)
 
     def preview(self, game_id: int, move: Move) -> Json:
         with self._lock:
@@ -101,8 +101,9 @@ class Table:
         *,
         name: str | None = None,
         follow: Follow = True,
+        teams: Sequence[Team] = (),
     ) -> Json:
-        game = Game.begin(names, rules, starter)
+        game = Game.begin(names, rules, starter, teams)
         with self._lock:
             place = Place.apart(name) if name else HOME
             takes = self.room().takes_camera(follow, place, names)
