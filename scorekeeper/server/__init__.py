@@ -8,6 +8,7 @@ from flask import Flask
 from scorekeeper.resources import WEB_DIR
 from scorekeeper.server import (
     access,
+    club,
     errors,
     events,
     exports,
@@ -17,6 +18,7 @@ from scorekeeper.server import (
     pairing,
     phone,
     rules,
+    standings,
 )
 from scorekeeper.server import camera as camera_routes
 from scorekeeper.server.addresses import EVERY_ADDRESS
@@ -37,7 +39,8 @@ def create_app(table: Table, camera: "CameraThread | None" = None) -> Flask:
         MAX_CONTENT_LENGTH=MAX_BODY_BYTES, LISTENING_ON=EVERY_ADDRESS[0], PORTS={"http": 80}
     )
     app.extensions.update(table=table, guess_limit=GuessLimit())
-    for concern in (access, errors, events, exports, games, odds, pages, pairing, rules):
+    concerns = access, club, errors, events, exports, games, odds, pages, pairing, rules, standings
+    for concern in concerns:
         app.register_blueprint(concern.blueprint)
     if camera:
         app.register_blueprint(camera_routes.blueprint(camera))

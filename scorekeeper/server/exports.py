@@ -1,14 +1,12 @@
 """A game as a file to keep: CSV for a spreadsheet, JSON for a program."""
 
-import csv
-import io
 import json
-import unicodedata
 from datetime import datetime
 
 from flask import Blueprint, Response
 
 from scorekeeper.server.context import table
+from scorekeeper.server.downloads import download, spreadsheet
 from scorekeeper.store.games import SavedGame
 from scorekeeper.table import scorecard
 from scorekeeper.table.view import Json
@@ -17,21 +15,13 @@ blueprint = Blueprint("exports", __name__, url_prefix="/api/games/<int:game_id>"
 
 _FORMAT_VERSION = 1
 _COLUMNS = ("round", "player", "outcome", "points", "total", "corrected")
-_FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 @blueprint.get("/export.csv")
 def as_csv(game_id: int) -> Response:
     saved = table().game(game_id)
-    text = io.StringIO()
-    # Quoted, so that a spreadsheet that splits at semicolons cannot find a formula inside a name.
-    sheet = csv.DictWriter(text, _COLUMNS, quoting=csv.QUOTE_NONNUMERIC)
-    sheet.writeheader()
-    for turn in _turns(saved):
-        corrected = "yes" if turn["corrected"] else ""
-        sheet.writerow(turn | {"player": _as_text(turn["player"]), "corrected": corrected})
-    # Excel takes a file for UTF-8 only if it starts with a byte order mark.
-    return _download(saved, text.getvalue().encode("utf-8-sig"), "csv", "text/csv")
+    turns = (turn | {"corrected": "yes" if turn["corrected"] else ""} for turn in _turns(saved))
+    return spreadsheet(f"{_file_stem(saved)}.csv", _COLUMNS, turns)
 
 
 @blueprint.get("/export.json")
@@ -42,6 +32,7 @@ def as_json(game_id: int) -> Response:
         "format": _FORMAT_VERSION,
         "id": saved.id,
         "started": saved.started,
+        "name": saved.place.name,
         "rules": position.rules.model_dump(exclude_none=True),
         "players": [{"name": player.name, "total": player.total} for player in position.players],
         "over": position.over,
@@ -49,7 +40,7 @@ def as_json(game_id: int) -> Response:
         "turns": _turns(saved),
     }
     text = json.dumps(game, ensure_ascii=False, indent=2)
-    return _download(saved, text.encode(), "json", "application/json")
+    return download(f"{_file_stem(saved)}.json", text.encode(), "application/json")
 
 
 def _turns(saved: SavedGame) -> list[Json]:
@@ -63,13 +54,5 @@ def _turns(saved: SavedGame) -> list[Json]:
     return [{column: cells[turn][column] for column in _COLUMNS} for turn in sorted(cells)]
 
 
-def _as_text(name: str) -> str:
-    formula = unicodedata.normalize("NFKC", name).startswith(_FORMULA_STARTS)
-    return f"'{name}" if formula else name
-
-
-def _download(saved: SavedGame, content: bytes, suffix: str, mimetype: str) -> Response:
-    day = datetime.fromisoformat(saved.started).astimezone().date()
-    file = f"farkle-{day}-game-{saved.id}.{suffix}"
-    headers = {"Content-Disposition": f'attachment; filename="{file}"'}
-    return Response(content, mimetype=mimetype, headers=headers)
+def _file_stem(saved: SavedGame) -> str:
+    return f"farkle-{datetime.fromisoformat(saved.started).astimezone().date()}-game-{saved.id}"

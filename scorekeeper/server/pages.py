@@ -9,7 +9,7 @@ from pydantic import Json, TypeAdapter
 
 from scorekeeper.game.chart import describe
 from scorekeeper.game.rules import Rules
-from scorekeeper.server import card
+from scorekeeper.server import card, standings
 from scorekeeper.server.access import Role, open_to
 from scorekeeper.server.context import checked, table
 from scorekeeper.server.errors import refusal
@@ -60,6 +60,8 @@ def _followed() -> dict[str, Any] | None:
 
 @blueprint.get("/")
 def home() -> ResponseReturnValue:
+    if table().room().is_club_night:
+        return redirect("/tables")
     state = _followed()
     return redirect(f"/games/{state['id']}" if state and state["phase"] != "over" else "/new")
 
@@ -96,6 +98,8 @@ def blank_card() -> str:
 @blueprint.get("/watch")
 @open_to(Role.WATCHER)
 def watch() -> str:
+    if shown := table().tv:
+        return standings.for_the_tv(shown)
     state = _followed()
     return render_template("watch.html" if state else "waiting.html", state=state)
 

@@ -71,4 +71,7 @@ def pair() -> ResponseReturnValue:
         if earned == Role.STRANGER:
             abort(401, "That is not the code. Look for it where the scorekeeper was started.")
         g.role, g.token = earned, keys.token if earned == Role.PLAYER else keys.watch_token
-    return redirect("/watch" if earned == Role.WATCHER else "/")
+    if earned == Role.WATCHER:
+        return redirect("/watch")
+    game_id = request.args.get("game", type=int)
+    return redirect("/" if game_id is None else f"/tables/{game_id}")

@@ -75,6 +75,10 @@ class Tables:
                 (place.name, place.key, saved_game.now(), game_id),
             )
 
+    def put_away(self, game_id: int) -> None:
+        with self._database.transaction() as db:
+            db.execute("UPDATE games SET touched = '' WHERE id = ?", (game_id,))
+
     def tv(self) -> str | None:
         """What the TV shows in place of the followed game, in a form that is the server's own."""
         with self._database.transaction() as db:

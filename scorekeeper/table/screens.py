@@ -5,7 +5,8 @@ from collections import deque
 from dataclasses import dataclass, field
 from typing import Literal
 
-MAX_SCREENS = 40
+MAX_SCREENS = 64
+"""A club's 40, and room for the streams that sleeping phones leave behind."""
 _BACKLOG = 16
 """States are whole, so a screen that falls behind can skip the older ones."""
 

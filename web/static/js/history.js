@@ -1,12 +1,13 @@
 // Past games: resuming and deleting them, and unfolding the records.
 
-import { post, send } from "./api.js";
+import { send } from "./api.js";
+import { openGame } from "./camera-and-tv.js";
 import { confirmed } from "./dialog.js";
 import { reporting } from "./dom.js";
 
 async function resume({ dataset }) {
-  await post(`/api/games/${dataset.resume}/resume`);
-  location.assign(`/games/${dataset.resume}`);
+  if (await openGame(`/api/games/${dataset.resume}/resume`))
+    location.assign(`/games/${dataset.resume}`);
 }
 
 async function remove({ dataset: { remove: id, players, started } }) {

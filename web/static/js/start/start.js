@@ -1,14 +1,15 @@
 // The page that starts a game.
 
-import { get, post } from "../api.js";
+import { get } from "../api.js";
+import { openGame } from "../camera-and-tv.js";
 import { byId, pageData, reporting } from "../dom.js";
 import { ignoreDoubleTaps } from "../double-tap.js";
 import { chosenRules, wireRules } from "./rule-sets.js";
 import { seating, wireSeats } from "./seats.js";
 
 async function start() {
-  const { id } = await post("/api/games", { ...(await seating()), rules: chosenRules() });
-  location.assign(`/games/${id}`);
+  const game = await openGame("/api/games", { ...(await seating()), rules: chosenRules() });
+  if (game) location.assign(`/games/${game.id}`);
 }
 
 async function load() {

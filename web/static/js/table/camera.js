@@ -1,12 +1,13 @@
 // What the camera is doing, its picture, and the buttons that go with it.
 
 import { post } from "../api.js";
+import { openGame } from "../camera-and-tv.js";
 import { confirmed, openDialog } from "../dialog.js";
 import { button, byId, el, fill, icon, paint, reporting } from "../dom.js";
 import { showPicture } from "../picture.js";
 import { usePhoneButton } from "../use-phone.js";
 import { setMode } from "./entry.js";
-import { state } from "./live.js";
+import { accept, gameApi, state } from "./live.js";
 import { wirePhoto } from "./photo.js";
 import { inTurn } from "./taps.js";
 
@@ -18,6 +19,7 @@ const STATUSES = {
   paused: ["pause", "Paused"],
   none: ["camera-off", "No camera"],
 };
+const ELSEWHERE = "The camera and the TV are not with this table.";
 const DEMO_WARNING = "It takes the camera’s place, and its made-up throws are scored in this game.";
 
 const startDemo = reporting(async () => {
@@ -32,6 +34,11 @@ export const otherCameras = () => [
   usePhoneButton({ class: "other-camera" }),
   button("Try the demo", startDemo, { class: "other-camera", "data-once": "" }),
 ];
+
+export const bringCamera = reporting(async () => {
+  const resumed = await openGame(`${gameApi}/resume`);
+  if (resumed) accept(resumed);
+});
 
 function throwDice() {
   setMode("camera"); // the picture is the demo
@@ -76,10 +83,13 @@ export function drawCamera(state) {
   const missing = camera.health !== "ok";
   byId("camera-status").dataset.status = status;
   paint(byId("camera-status"), STATUSES[status], ([symbol, word]) => [icon(symbol), word]);
-  byId("camera-message").textContent = camera.message;
+  const elsewhere = state.own_table && state.followed !== state.id;
+  byId("camera-message").textContent = elsewhere ? ELSEWHERE : camera.message;
   byId("camera-note").textContent = camera.message;
   byId("enlarge").hidden = missing;
-  byId("other-cameras").hidden = !missing;
+  byId("other-cameras").hidden = !missing || elsewhere;
+  byId("set-up").hidden = elsewhere;
+  byId("bring-camera").hidden = !elsewhere;
   drawPause(state);
   byId("quick-photo").hidden = !missing || !byId("pause").hidden || state.phase === "over";
 }
@@ -96,5 +106,6 @@ export function wireCamera() {
   fill(byId("other-cameras"), otherCameras());
   byId("camera-status").onclick = () => setMode("camera");
   byId("pause").onclick = reporting(pauseOrResume);
+  byId("bring-camera").onclick = bringCamera;
   wirePhoto();
 }

@@ -61,7 +61,9 @@ export function openMenu() {
       link("camera", "Camera set-up", "/setup"),
       link("tablet", "Add a device", "/devices"),
       link("book", "Past games", "/history"),
-      link("plus", "New game", "/new"),
+      state.own_table && link("tablet", "This table’s link", `/tables/cards?game=${state.id}`),
+      state.own_table && link("people", "Club night", "/tables"),
+      link("plus", "New game", state.own_table ? `/new?table=${state.id}` : "/new"),
       playing && item("close", "End the game early", () => inTurn(endEarly)),
     );
   });

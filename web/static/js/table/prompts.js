@@ -2,10 +2,10 @@
 
 import { button, byId, el, icon, paint } from "../dom.js";
 import { diceCount } from "../format.js";
-import { otherCameras, throwButton } from "./camera.js";
+import { bringCamera, otherCameras, throwButton } from "./camera.js";
 import { choose, fixLastRoll, offersInTray } from "./fix.js";
 import { dropButton, questionCard, waitingInWords } from "./question.js";
-import { change, inTurn, tapTo } from "./taps.js";
+import { tapTo } from "./taps.js";
 
 export { fixQuestionDie } from "./fix.js";
 
@@ -23,8 +23,8 @@ function offered(state) {
     held,
     offers: state.offers.slice(0, offersInTray(state)),
     pickUp: !question && state.carry_over?.dice_to_roll,
-    resume: playing && !followed,
-    elsewhere: !followed && ![null, state.rematch].includes(state.followed),
+    resume: playing && !followed && !state.own_table,
+    elsewhere: !followed && !state.own_table && ![null, state.rematch].includes(state.followed),
     fix: Boolean(state.last_roll ?? state.last_keep) && !question,
     rollOff: state.phase === "roll_off",
     noCamera: unplayed && followed && camera.health !== "ok",
@@ -33,12 +33,10 @@ function offered(state) {
   };
 }
 
-const resume = () => inTurn(() => change("resume", {}));
-
 const offerButtons = (offer, pickStarter) => [
   offer.notice && el("p", {}, offer.notice),
   offer.elsewhere && el("a", { class: "button", href: "/" }, "Go to the latest game"),
-  offer.resume && button("Resume this game", resume, LIKELY),
+  offer.resume && button("Resume this game", bringCamera, LIKELY),
   offer.offers.map(({ id, label }) => button(el("span", {}, label), () => choose(id), ONCE)),
   offer.held && dropButton(offer.held),
   offer.fix && button([icon("pencil"), "Fix a die"], () => fixLastRoll()),

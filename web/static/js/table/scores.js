@@ -95,7 +95,7 @@ export function drawScores(state, onCell) {
   const count = state.players.length;
   const few = count <= FEW_PLAYERS;
   const pad = byId("pad");
-  byId("rules-name").textContent = state.rules.name;
+  byId("rules-name").textContent = [state.name, state.rules.name].filter(Boolean).join(" · ");
   pad.dataset.crowd = few ? "few" : count <= SOME_PLAYERS ? "some" : "many";
   pad.style.setProperty("--players", count);
   const standings = state.order.map((index) => standing(state, index));

@@ -14,7 +14,7 @@ keepTrayInView();
 byId("ways-on").prepend(awakeLink({ class: "button quiet" }) ?? "");
 
 follow((state, previous) => {
-  if (state.followed !== state.id) location.reload();
+  if (state.followed !== state.id || state.tv !== "game") location.reload();
   drawTray(state);
   drawScores(state);
   fitNames(state);

@@ -1,0 +1,3 @@
+import { wireButtons } from "./buttons.js";
+
+wireButtons();
