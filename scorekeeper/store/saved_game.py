@@ -11,6 +11,7 @@ from pydantic import TypeAdapter
 from scorekeeper.game import stored
 from scorekeeper.game.errors import IllegalMove
 from scorekeeper.game.game import Game, Step
+from scorekeeper.game.lines import Adjustment
 from scorekeeper.game.names import name_key
 from scorekeeper.game.position import Position
 from scorekeeper.store.folder import StoreError
@@ -137,8 +138,9 @@ def write(db: sqlite3.Connection, game_id: int, game: Game, new_steps: list[Step
 
 def write_seats(db: sqlite3.Connection, game_id: int, position: Position) -> None:
     db.execute("DELETE FROM seats WHERE game = ?", (game_id,))
-    contested = len(position.players) > 1
-    counts = position.over and contested and any(player.turns for player in position.players)
+    counts = position.over and not position.solo and position.turns_played
+    winners = () if position.solo else position.winners
+    adjustments = [line for line in position.interludes if isinstance(line, Adjustment)]
     query = f"SELECT strftime('%s', started) / {QUARTER_SECONDS} FROM games WHERE id = ?"
     quarter = db.execute(query, (game_id,)).fetchone()[0] if counts else None
     taken = set()
@@ -147,12 +149,14 @@ def write_seats(db: sqlite3.Connection, game_id: int, position: Position) -> Non
         key = name_key(player.name)
         key = f"{key}\n{player.name}" if key in taken else key
         taken.add(key)
+        team = position.side_of(index).name if position.teams else None
+        adjusted = sum(line.points for line in adjustments if line.player == index)
         db.execute(
             "INSERT INTO seats VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             (
                 *(game_id, index, player.name, key, player.total, player.turns, player.farkles),
-                *(player.best_turn, position.over, contested and index == position.winner),
-                *(player.status, None, player.total, quarter),
+                *(player.best_turn, position.over, index in winners),
+                *(player.status, team, player.total - adjusted, quarter),
             ),
         )
 

@@ -27,6 +27,7 @@ _IN_USE = """
 class Seat(BaseModel, frozen=True):
     name: str
     total: int
+    turns: int
     status: str
     team: str | None
     won: bool

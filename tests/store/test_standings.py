@@ -2,7 +2,7 @@
 
 import sqlite3
 import zipfile
-from collections import defaultdict
+from collections import Counter, defaultdict
 from contextlib import closing, suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -26,28 +26,28 @@ def counted(saved_games):
     """Each player's games, wins, points, average turn and best turn, from the cards."""
     results, turns = defaultdict(list), defaultdict(list)
     for position in (saved.game.position for saved in saved_games):
-        if position.over and position.latest:
+        if position.over and position.latest and not position.solo:
+            keys = [name_key(player.name) for player in position.players]
             for index, player in enumerate(position.players):
-                results[name_key(player.name)].append((index == position.winner, player.total))
-                turns[name_key(player.name)] += [each.points for each in position.entries_of(index)]
-    return {
-        key: (
-            *(len(games), *map(sum, zip(*games, strict=True))),
-            *(
-                (sum(turns[key]) / len(turns[key]), max(0, *turns[key]))
-                if turns[key]
-                else [None] * 2
-            ),
-        )
+                # An old game can seat two whose names now count as one.
+                key = keys[index], keys[:index].count(keys[index])
+                results[key].append((index in position.winners, player.total))
+                turns[key] += [each.points for each in position.entries_of(index)]
+    return Counter(
+        (key[0], len(games), *map(sum, zip(*games, strict=True)), *per_turn(turns[key]))
         for key, games in results.items()
-    }
+    )
+
+
+def per_turn(points):
+    return (sum(points) / len(points), max(0, *points)) if points else (None, None)
 
 
 def summed(store, since=None, until=None):
-    return {
-        name_key(row.name): (row.games, row.wins, row.total_points, row.average_turn, row.best_turn)
+    return Counter(
+        (name_key(row.name), row.games, row.wins, row.total_points, row.average_turn, row.best_turn)
         for row in store.standings(since, until)
-    }
+    )
 
 
 @pytest.mark.parametrize("seed", range(2))

@@ -43,6 +43,14 @@ function move(from, to) {
   draw();
 }
 
+export function shuffleSeats() {
+  const standing = seats.splice(0);
+  while (standing.length) {
+    seats.push(...standing.splice(Math.floor(Math.random() * standing.length), 1));
+  }
+  draw();
+}
+
 function unseat(place) {
   const [name] = seats.splice(place, 1);
   known = [name, ...known.filter((other) => other !== name)];

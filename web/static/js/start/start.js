@@ -5,17 +5,20 @@ import { openGame } from "../camera-and-tv.js";
 import { byId, pageData, reporting } from "../dom.js";
 import { ignoreDoubleTaps } from "../double-tap.js";
 import { chosenRules, wireRules } from "./rule-sets.js";
-import { seating, wireSeats } from "./seats.js";
+import { seating, shuffleSeats, wireSeats } from "./seats.js";
+import { tableName, wireTable } from "./table.js";
 
 async function start() {
-  const game = await openGame("/api/games", { ...(await seating()), rules: chosenRules() });
+  const wanted = { ...(await seating()), rules: chosenRules(), name: tableName() };
+  const game = await openGame("/api/games", wanted);
   if (game) location.assign(`/games/${game.id}`);
 }
 
 async function load() {
   const [players, ruleSets] = await Promise.all([get("/api/players"), get("/api/rules")]);
-  wireSeats(players);
-  wireRules(ruleSets, pageData());
+  const table = await wireTable(shuffleSeats);
+  wireSeats({ ...players, last_game: table.players ?? players.last_game });
+  wireRules(ruleSets, table.rules ?? pageData());
   byId("start").onclick = reporting(start);
   byId("start").disabled = false;
 }
