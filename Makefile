@@ -38,8 +38,8 @@ lint: .venv/.has-lint
 	@touch $@ .venv/.has-run
 
 $(BIN)/pip:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null || { \
-	  echo "The scorekeeper needs Python 3.11 or newer, and $(PYTHON) is older or missing."; \
+	@$(PYTHON) -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 15))' 2>/dev/null || { \
+	  echo "The scorekeeper needs Python 3.11 to 3.14, and $(PYTHON) is another or is missing."; \
 	  echo "Install one from python.org or your package manager, then name it if need be:"; \
 	  echo "    make $(MAKECMDGOALS) PYTHON=python3.13"; exit 1; } >&2
 	@$(PYTHON) -c 'import sys; sys.exit(sys.maxsize < 2**32)' || { \

@@ -11,7 +11,11 @@ ROOT = Path(__file__).parents[1]
 @pytest.mark.skipif(not shutil.which("make"), reason="there is no make")
 @pytest.mark.parametrize(
     ("pretend", "advice"),
-    [("version_info = (3, 10)", "Python 3.11 or newer"), ("maxsize = 2**31", "64-bit OS")],
+    [
+        ("version_info = (3, 10)", "Python 3.11 to 3.14"),
+        ("version_info = (3, 15, 0)", "Python 3.11 to 3.14"),
+        ("maxsize = 2**31", "64-bit OS"),
+    ],
 )
 def test_a_python_that_will_not_do_is_told_what_to_install(tmp_path, pretend, advice):
     python = tmp_path / "python"
