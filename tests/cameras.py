@@ -1,6 +1,5 @@
 """Stand-ins for cameras: a phone's MJPEG app on loopback, rpicam-vid, and a video file."""
 
-import math
 import sys
 import threading
 import time
@@ -17,7 +16,7 @@ from scorekeeper.simulation.tabletop import Tabletop
 from scorekeeper.table.camera import set_up
 from scorekeeper.table.camera import thread as camera_thread
 from scorekeeper.vision.cameras import attached, feed
-from scorekeeper.vision.cameras.source import Shot
+from scorekeeper.vision.cameras.source import LOOKS_PER_SECOND, Shot
 
 PATIENCE_S = 30
 
@@ -31,16 +30,28 @@ def eventually(condition):
     return value
 
 
+class FilmClock:
+    """Stands in for `time`. It runs only while a `Webcam` films, so no time-out depends on how
+    busy this computer is."""
+
+    def __init__(self):
+        self.now = 0.0
+
+    def monotonic(self):
+        return self.now
+
+
 @contextmanager
 def running_camera(table, data_dir, monkeypatch, source="none"):
     """The real vision thread, blind to this computer's webcams and patient with a busy one."""
     monkeypatch.setattr(attached, "_devices", list)
     monkeypatch.setattr(feed, "RETRY_S", 0.01)
-    monkeypatch.setattr(feed, "STALE_S", math.inf)
+    clock = FilmClock()
+    for timed in (feed, set_up):
+        monkeypatch.setattr(timed, "time", clock)
     monkeypatch.setattr(camera_thread, "_LOAD_WAIT_S", PATIENCE_S)
-    monkeypatch.setattr(set_up, "TEST_WAIT_S", math.inf)
-    monkeypatch.setattr(set_up, "PAGE_SILENT_S", math.inf)
     thread = build_camera(table, source, data_dir)
+    thread.clock = clock
     thread.start()
     try:
         yield thread
@@ -53,13 +64,14 @@ class Webcam(Lockstep):
 
     def __init__(self, thread):
         super().__init__(thread.camera().loop)
-        rng = np.random.default_rng(1)
+        self.clock, rng = thread.clock, np.random.default_rng(1)
         self.tabletop = Tabletop(rng, Stage(rng, 960))
         self.show(then_wait_s=0.3)
 
     def show(self, then_wait_s):
         self.tabletop.wait(then_wait_s)
-        for frame, at in self.tabletop.film(15):
+        for frame, at in self.tabletop.film(LOOKS_PER_SECOND):
+            self.clock.now += 1 / LOOKS_PER_SECOND
             self.hand_over(Shot(frame, at))
 
 

@@ -13,7 +13,7 @@ _PATIENCE_S = 60
 
 class Lockstep:
     name = "Simulated webcam"
-    live = False  # Rendered noise does repeat now and then.
+    live = True
 
     def __init__(self, loop: CameraLoop) -> None:
         self.inbox: SimpleQueue[Shot | Unreadable | CameraError] = SimpleQueue()

@@ -10,6 +10,7 @@ from scorekeeper.cli import demo_source, wiring
 from scorekeeper.server.camera import MAX_PHOTO_BYTES
 from scorekeeper.simulation.tabletop import Tabletop
 from scorekeeper.table.camera import set_up
+from scorekeeper.vision.cameras import feed
 from scorekeeper.vision.cameras.source import CameraError, Shot, Unreadable
 from scorekeeper.vision.watcher import Watcher
 from tests.cameras import (
@@ -60,6 +61,13 @@ def test_24_an_unplugged_camera_says_so_comes_back_and_counts_no_dice_that_lie_t
     assert evening.game["revision"] == 0
     evening.throw()
     assert evening.roll == ROLL
+
+
+def test_a_camera_that_falls_silent_says_so_and_comes_back(evening):
+    evening.thread.clock.now += feed.STALE_S + 1
+    eventually(lambda: "stopped sending" in evening.game["camera"]["message"])
+    evening.webcam.show(then_wait_s=0.2)
+    assert evening.game["camera"]["health"] == "ok"
 
 
 def test_a_phone_whose_picture_freezes_says_so_and_comes_back(start):
@@ -113,7 +121,7 @@ def test_every_throw_is_a_trial_while_set_up_is_open_and_leaving_ends_the_test(e
     evening.ask("test")
     for faces in [1, 1, 2, 5, 5, 5], ROLL:
         evening.throw(faces)
-        assert evening.camera["verdict"]["values"] == faces
+        assert evening.ask("setup", open=True, page="laptop").json["verdict"]["values"] == faces
     assert evening.ask("test").json["testing"]
     assert not evening.ask("setup", open=False, page="laptop").json["testing"]
     evening.webcam.show(then_wait_s=0.5)
@@ -122,7 +130,7 @@ def test_every_throw_is_a_trial_while_set_up_is_open_and_leaving_ends_the_test(e
     assert evening.roll == ROLL
 
 
-def test_set_up_ends_with_its_last_page_with_resume_or_with_silence(start, monkeypatch):
+def test_set_up_ends_with_its_last_page_with_resume_or_with_silence(start):
     evening = start()
 
     def page(name, is_open):
@@ -132,14 +140,14 @@ def test_set_up_ends_with_its_last_page_with_resume_or_with_silence(start, monke
     assert not page(None, False)
     assert not page("tablet", True)
     assert page("tablet, reloaded", True)
-    monkeypatch.setattr(set_up, "PAGE_SILENT_S", 0)
+    evening.thread.clock.now += set_up.PAGE_SILENT_S + 1
     eventually(lambda: not evening.game["camera"]["setting_up"])
 
 
 def test_a_test_in_which_nothing_is_thrown_never_reads_well(evening, monkeypatch):
     evening.ask("setup", open=True)
     evening.throw()
-    monkeypatch.setattr(set_up, "TEST_WAIT_S", 0)
+    monkeypatch.setattr(set_up, "TEST_WAIT_S", 0.1)
     evening.ask("test")
     evening.webcam.show(then_wait_s=0.3)
     assert evening.camera["verdict"]["advice"][0].startswith("No throw was seen.")
@@ -275,7 +283,7 @@ def test_the_phone_is_chosen_by_word_or_by_filming_and_then_remembered(start):
 
 
 def test_a_test_that_sees_no_throw_still_gives_advice(evening, monkeypatch):
-    monkeypatch.setattr(set_up, "TEST_WAIT_S", 0)
+    monkeypatch.setattr(set_up, "TEST_WAIT_S", 0.1)
     evening.webcam.tabletop.light = lambda _: 0.2
     evening.ask("test")
     evening.webcam.show(then_wait_s=0.3)
