@@ -10,9 +10,10 @@ HOST = "127.0.0.1"
 
 
 @contextmanager
-def serving(app, port=0):
-    with listen(HOST, port) as listener, hosting(app, listener):
-        yield listener.getsockname()[1]
+def serving(app, listener=None):
+    """A `listener` that is given stays open afterwards, so that its port is nobody else's."""
+    with listener.dup() if listener else listen(HOST, 0) as own, hosting(app, own):
+        yield own.getsockname()[1]
 
 
 @contextmanager

@@ -12,9 +12,19 @@ from scorekeeper.server.addresses import local_name
 # On localhost a browser would allow what it denies to a tablet on plain HTTP.
 HOST = local_name()
 TABLET = (1024, 768)
-PATIENCE_MS = 60_000
+PATIENCE_MS = 30_000
 
+# This replaces Playwright's own list, so it repeats those of its entries that matter here.
+_FEATURES_OFF = [
+    *("HttpsUpgrades", "HttpsFirstBalancedModeAutoEnable", "PaintHolding", "MediaRouter"),
+    *("OptimizationHints", "NetworkTimeServiceQuerying", "PreconnectToSearch", "LensOverlay"),
+    # Chromium would load two pages of its own for each window, and a process for each navigation.
+    *("WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "AimEnabled"),
+    *("SpareRendererForSitePerProcess", "RenderDocument"),
+]
 FLAGS = [
+    f"--disable-features={','.join(_FEATURES_OFF)}",
+    "--force-prefers-reduced-motion",
     f"--host-resolver-rules=MAP {HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
     "--no-proxy-server",
     "--disable-background-networking",

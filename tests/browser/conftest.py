@@ -1,12 +1,16 @@
 import os
+from contextlib import ExitStack
 from functools import partial
 
 import pytest
 from playwright.sync_api import expect
 
 from calibration.rigs.tablet import PATIENCE_MS, chromium, find_chromium, open_tablet
+from scorekeeper.server.hosting import listen
+from tests.browser.checks import free_of_script_errors
 from tests.browser.playing import Playing
-from tests.serving import serving
+from tests.browser.shared_tablet import SharedTablet
+from tests.serving import HOST, serving
 
 
 @pytest.fixture(scope="session")
@@ -19,37 +23,44 @@ def browser():
         yield launched
 
 
+@pytest.fixture(scope="session")
+def listener():
+    with listen(HOST, 0) as kept:
+        yield kept
+
+
+@pytest.fixture(scope="session")
+def shared_tablet(browser, listener):
+    return SharedTablet(browser, listener.getsockname()[1])
+
+
 @pytest.fixture
-def port(app):
-    with serving(app) as number:
+def port(app, listener):
+    app.config["SEND_FILE_MAX_AGE_DEFAULT"] = 3600
+    with serving(app, listener) as number:
         yield number
 
 
 @pytest.fixture
 def new_page(browser, port):
-    """Opens devices. A script error or a breach of the security policy on one fails the test."""
-    pages, faults = [], []
+    """Opens further devices."""
+    with ExitStack() as devices:
 
-    def note(message):
-        if "Content Security Policy" in message.text:
-            faults.append(message.text)
+        def open_page(**options):
+            page = open_tablet(browser, port, **options)
+            devices.callback(page.context.close)
+            return devices.enter_context(free_of_script_errors(page))
 
-    def open_page(**options):
-        page = open_tablet(browser, port, **options)
-        page.on("pageerror", lambda error: faults.append(error.stack))
-        page.on("console", note)
-        pages.append(page)
-        return page
-
-    yield open_page
-    for page in pages:
-        page.context.close()
-    assert faults == []
+        yield open_page
 
 
 @pytest.fixture
-def page(new_page):
-    return new_page()
+def page(shared_tablet, port, new_page, monkeypatch):
+    if port != shared_tablet.port:
+        yield new_page()
+        return
+    with shared_tablet.lent(monkeypatch) as lent, free_of_script_errors(lent):
+        yield lent
 
 
 @pytest.fixture

@@ -15,7 +15,7 @@ from scorekeeper.simulation.stage import Stage
 from scorekeeper.simulation.tabletop import Tabletop
 from scorekeeper.vision.cameras.phone import PhoneCamera
 from tests import serving
-from tests.browser.checks import assert_accessible
+from tests.browser.checks import assert_accessible, free_of_script_errors
 from tests.browser.playing import dialog, tap
 from tests.cameras import eventually, running_camera
 
@@ -92,19 +92,16 @@ def filming(browser, tmp_path_factory):
 
 @pytest.fixture
 def new_phone(filming, port, client):
-    phones, faults = [], []
-
     def open_at(part="page"):
-        phones.append(phone := open_phone(filming, port, user_agent=HANDSET))
-        phone.on("pageerror", lambda error: faults.append(error.stack))
+        phone = open_phone(filming, port, user_agent=HANDSET)
+        phones.callback(phone.context.close)
+        phones.enter_context(free_of_script_errors(phone))
         phone.add_init_script(COUNT_WAKE_LOCKS)
         phone.goto(client.get("/api/camera/phone").json[part])
         return phone
 
-    yield open_at
-    for phone in phones:
-        phone.context.close()
-    assert faults == []
+    with ExitStack() as phones:
+        yield open_at
 
 
 @pytest.fixture

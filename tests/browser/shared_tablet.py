@@ -1,0 +1,56 @@
+"""One tablet for test after test, since opening a window costs more than most tests do."""
+
+from contextlib import contextmanager
+
+from calibration.rigs.tablet import TABLET, open_tablet
+
+_WITHOUT_SCRIPTS = "/static/css/dice.css"
+
+
+class SharedTablet:
+    def __init__(self, browser, port):
+        self.port, self._browser = port, browser
+        self._page, self._spoilt = None, False
+
+    @contextmanager
+    def lent(self, monkeypatch):
+        page, self._page = self._page or open_tablet(self._browser, self.port), None
+        self._spoilt = False
+        for part, name in _lasting(page):
+            monkeypatch.setattr(part, name, self._spoiling(getattr(part, name)))
+        try:
+            yield page
+        finally:
+            if self._spoilt:
+                page.context.close()
+            else:
+                self._page = _wiped(page)
+
+    def _spoiling(self, method):
+        def noted(*arguments, **options):
+            self._spoilt = True
+            return method(*arguments, **options)
+
+        return noted
+
+
+def _lasting(page):
+    """What these do cannot be undone, so the tablet is replaced after a test that uses one."""
+    context = page.context
+    return [
+        (page.clock, "install"),
+        (page, "add_init_script"),
+        (context, "add_init_script"),
+        (context, "new_page"),
+    ]
+
+
+def _wiped(page):
+    page.context.set_offline(False)
+    page.unroute_all(behavior="ignoreErrors")
+    page.goto(_WITHOUT_SCRIPTS)
+    page.evaluate("localStorage.clear(); sessionStorage.clear()")
+    page.context.clear_cookies()
+    page.emulate_media(media="null", color_scheme="light", reduced_motion="reduce")
+    page.set_viewport_size({"width": TABLET[0], "height": TABLET[1]})
+    return page
