@@ -7,10 +7,11 @@ from scorekeeper.game.game import Game
 from scorekeeper.game.position import Position
 from scorekeeper.table.referee import Referee
 from scorekeeper.table.referee.choices import Choice, Question
+from scorekeeper.table.referee.readings import unknown_logos
 from scorekeeper.table.referee.referee import Witness, drop_id
 from scorekeeper.table.referee_words import sentence
 from scorekeeper.table.view import Json
-from scorekeeper.vision.throws import FollowedDie
+from scorekeeper.vision.throws import FollowedDie, Throw
 
 
 def referee_view(referee: Referee, game_id: int, game: Game) -> Json:
@@ -20,7 +21,7 @@ def referee_view(referee: Referee, game_id: int, game: Game) -> Json:
         "offers": _choices(referee.offers, position),
         "notice": " ".join(sentence(notice, position) for notice in referee.notices) or None,
         "waiting": [
-            {"id": throw.id, "dice": throw.values, "drop": drop_id(throw)}
+            {"id": throw.id, "dice": _known_faces(throw), "drop": drop_id(throw)}
             for throw in referee.waiting
         ],
         "typing": referee.typing,
@@ -38,8 +39,13 @@ def _address(game_id: int, die: FollowedDie | None) -> str | None:
     return f"/api/games/{game_id}/pictures/{crc32(die.picture)}" if die and die.picture else None
 
 
+def _known_faces(throw: Throw) -> list[int | None]:
+    logos = unknown_logos(throw)
+    return [None if die in logos else die.value for die in throw.dice]
+
+
 def _question(question: Question, game_id: int, position: Position) -> Json:
-    marked = question.marked
+    marked, logos = question.marked, unknown_logos(question.throw)
     return {
         "kind": question.asks.phrase.removeprefix("ask_"),
         "text": sentence(question.asks, position),
@@ -47,7 +53,12 @@ def _question(question: Question, game_id: int, position: Position) -> Json:
         "restate": question.restate_id,
         "throw": question.throw.id,
         "dice": [
-            {"value": die.value, "sure": die not in marked, "picture": _address(game_id, die)}
+            {
+                "value": die.value,
+                "sure": die not in marked,
+                "unknown_logo": die in logos,
+                "picture": _address(game_id, die),
+            }
             for die in question.dice
         ],
     }

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 import cv2
 
+from scorekeeper.vision.doubt import Doubt
 from scorekeeper.vision.reading import Die, Frame
 
 _SURE, _UNSURE, _INK = (110, 230, 90), (0, 190, 255), (20, 20, 20)
@@ -14,6 +15,8 @@ def mark(frame: Frame, dice: Iterable[Die]) -> Frame:
     marked = frame.copy()
     for die in dice:
         colour, text = (_SURE, f"{die.value}") if die.sure else (_UNSURE, f"{die.value}?")
+        if Doubt.UNKNOWN_LOGO in die.doubts:
+            text = "?"
         half, line = die.size * 0.58, max(2, round(die.size / 24))
         left, top = round(die.x - half), round(die.y - half)
         cv2.rectangle(marked, (left, top), (round(die.x + half), round(die.y + half)), colour, line)

@@ -53,6 +53,12 @@ def dialog(page):
     return page.get_by_role("dialog").last
 
 
+def take_photo(page, content):
+    with page.expect_file_chooser() as chooser:
+        tap(page, "Photo")
+    chooser.value.set_files({"name": "roll.jpg", "mimeType": "image/jpeg", "buffer": content})
+
+
 def after_a_pause(page):
     """Makes the next tap on the same spot a meant one. A tap elsewhere does that with no wait."""
     page.evaluate("document.body.click()")

@@ -11,7 +11,7 @@ from scorekeeper.server import create_app
 from scorekeeper.simulation.stage import Stage
 from scorekeeper.simulation.tabletop import Tabletop
 from tests.browser.checks import assert_accessible
-from tests.browser.playing import after_a_pause, button, dialog, tap
+from tests.browser.playing import after_a_pause, button, dialog, take_photo, tap
 from tests.cameras import eventually, jpeg, running_camera
 
 
@@ -86,14 +86,9 @@ def test_pause_is_one_tap_each_way(game, page):
     tap(page, "Pause")
     game.shows("#camera-status", "Paused")
     after_a_pause(page)
-    tap(page, "Pause")
-    expect(button(page, "Pause")).to_have_attribute("aria-pressed", "false")
-
-
-def take_photo(page, content):
-    with page.expect_file_chooser() as chooser:
-        tap(page, "Photo")
-    chooser.value.set_files({"name": "roll.jpg", "mimeType": "image/jpeg", "buffer": content})
+    tap(page, "Resume")
+    game.shows("#camera-status", "Ready")
+    expect(button(page, "Pause")).to_be_visible()
 
 
 def photo_of(*faces):

@@ -123,3 +123,18 @@ def test_a_game_is_ended_early(game, page):
     tap(game.menu("End the game early"), "End the game")
     game.shows("#headline", "Ben wins!")
     game.shows("#situation", "Ended early")
+
+
+def test_dice_kept_are_fixed_after_their_bank(game, page):
+    game.act("set_aside", dice=[1, 1]).act("bank").shows_totals(200, 0)
+    tap(page, "Fix a die")
+    tap(dialog(page), "5")
+    tap(page, "Save the keep")
+    game.shows_totals(150, 0)
+    game.shows_turn("Ben")
+
+
+def test_a_winner_with_fewer_points_than_one_who_left_is_explained(new_game, page):
+    game = new_game(players=["Ann", "Ben", "Cy"]).score(900, 300).open()
+    game.act("seat", player=0, status="left").act("end").shows("#headline", "Ben wins!")
+    game.shows("#situation", "Ann had more points, but left the game.")

@@ -12,9 +12,7 @@ SIZES = [(390, 720), (660, 560), (700, 720), (900, 660), SMALLEST]
 SIX = ["Christopher Anderson", "Christopher Andrews", LONG_NAME, "Ann", "Anna", "Zoë 🎲"]
 ESSENTIALS = "#headline, #stake b, #bank, #totals b, #totals bdi"
 NO_CAMERA = CameraState(Health.LOST, "No camera found. Plug one in, or use a phone.")
-OVERFLOWING = (
-    "(all) => all.filter((n) => n.scrollWidth > n.clientWidth).map((n) => n.outerHTML)"
-)
+OVERFLOWING = "(all) => all.filter((n) => n.scrollWidth > n.clientWidth).map((n) => n.outerHTML)"
 
 
 def assert_in_view(page, *more):

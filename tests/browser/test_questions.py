@@ -6,11 +6,12 @@ import cv2
 import numpy as np
 from playwright.sync_api import expect
 
+from scorekeeper.table.camera.pictures import placed
 from scorekeeper.table.camera_state import CameraState, Health
 from scorekeeper.vision.doubt import Doubt
 from scorekeeper.vision.throws import Activity
 from tests.browser.checks import assert_accessible
-from tests.browser.playing import after_a_pause, button, dialog, tap, throw_of
+from tests.browser.playing import after_a_pause, button, dialog, take_photo, tap, throw_of
 from tests.referee.seen import die, throw
 
 WIDTHS = "images => Promise.all(images.map(image => image.decode().then(() => image.naturalWidth)))"
@@ -109,6 +110,12 @@ def test_a_logo_is_given_its_worth_with_one_tap(game, page, table):
     game.shows("#question", "What is this face worth?")
     expect(page.locator("#question .marked img")).to_be_visible()
     expect(page.locator("#question .primary")).to_have_count(0)
+    expect(page.locator(".unclear")).to_have_accessible_name("Logo Unclear")
+    expect(page.locator(".unclear .die use")).to_have_attribute("href", "#face-unknown")
+    table.on_throw(throw(die(1, Doubt.UNKNOWN_LOGO), 2, 3))
+    expect(page.locator(".waiting .dice")).to_have_accessible_name("logo 2 3")
+    tap(page, "Drop it")
+    after_a_pause(page)
     tap(page, "A 6")
     game.shows("#bank", "Bank 600")
 
@@ -121,16 +128,34 @@ def test_the_demo_waits_for_its_dice_and_asks_before_it_replaces_a_camera(game, 
     expect(dialog(page)).to_contain_text("made-up throws are scored")
 
 
+def take_photo_read_as(page, *dice):
+    seen, jpeg = throw(*dice), pictured(6).picture
+    read = {
+        "values": seen.values,
+        "sure": seen.sure,
+        "dice": [placed(each, np.zeros((120, 120))) for each in seen.dice],
+        "picture": f"data:image/jpeg;base64,{b64encode(jpeg).decode()}",
+    }
+    page.route("**/api/camera/photo", lambda route: route.fulfill(json=read))
+    take_photo(page, jpeg)
+
+
+def test_a_logo_in_a_photo_is_not_guessed_and_its_worth_is_remembered(game, page):
+    logos = (die(1, Doubt.UNKNOWN_LOGO) for _ in range(2))
+    take_photo_read_as(page, 6, *logos, 2, 3, 4)
+    game.shows(".advice", "What is the face with a picture worth?")
+    expect(button(page, "Save the roll")).to_be_disabled()
+    tap(dialog(page), "6")
+    page.route("**/api/camera/logo", lambda route: route.fulfill(json={}))
+    with page.expect_request("**/api/camera/logo") as told:
+        tap(page, "Save the roll")
+    assert told.value.post_data_json == {"face": 6}
+    game.shows("#bank", "Bank 600")
+
+
 def test_a_photo_that_holds_kept_dice_says_so_and_they_are_tapped_away(game, page):
     game.act("roll", dice=[1, 1, 2, 3, 4, 6]).shows_dice(1, 1, 2, 3, 4, 6)
-    values, jpeg = [1, 1, 5, 2, 3, 4], pictured(6).picture
-    dice = [{"value": value, "sure": True, "x": 0.5, "y": 0.5, "size": 0.3} for value in values]
-    picture = f"data:image/jpeg;base64,{b64encode(jpeg).decode()}"
-    read = {"values": sorted(values), "sure": True, "dice": dice, "picture": picture}
-    page.route("**/api/camera/photo", lambda route: route.fulfill(json=read))
-    with page.expect_file_chooser() as chooser:
-        tap(page, "Photo")
-    chooser.value.set_files({"name": "roll.jpg", "mimeType": "image/jpeg", "buffer": jpeg})
+    take_photo_read_as(page, 1, 1, 5, 2, 3, 4)
     expect(dialog(page).get_by_alt_text("The photo")).to_be_visible()
     game.shows(".advice", "Ann can roll 4 or 5")
     tap(page, "Leave out die 1")

@@ -163,3 +163,10 @@ def test_whatever_tumbled_and_is_not_counted_is_said(told):
     told.see(1, 1, 1, 2, 3, 4)
     told.bank()
     assert "game is over" in told.see(*TRIPLE)["notice"]
+
+
+@pytest.mark.parametrize("face", [1, 5])
+def test_a_die_taken_for_a_logo_is_put_right_without_teaching_the_table(told, table, face):
+    table.on_logo = pytest.fail
+    told.see(die(1, Doubt.UNKNOWN_LOGO), 2, 3, 4, 6, 6)
+    assert told.restate(face, 2, 3, 4, 6, 6)["turn"]["roll"] == tuple(sorted((face, 2, 3, 4, 6, 6)))

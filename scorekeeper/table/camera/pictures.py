@@ -56,7 +56,7 @@ class Pictures:
         return {
             "values": reading.values,
             "sure": reading.sure,
-            "dice": [placed(die, frame) | {"doubts": sorted(die.doubts)} for die in reading.dice],
+            "dice": [placed(die, frame) for die in reading.dice],
             "width": small.shape[1],
             "height": small.shape[0],
             "picture": f"data:image/jpeg;base64,{b64encode(_jpeg(small)).decode()}",
@@ -68,7 +68,7 @@ def placed(die: Die, frame: Frame) -> dict[str, Any]:
     height, width = frame.shape[:2]
     place = {"x": die.x / width, "y": die.y / height, "size": die.size / width}
     rounded = {name: round(float(share), 4) for name, share in place.items()}
-    return {"value": die.value, "sure": die.sure, **rounded}
+    return {"value": die.value, "sure": die.sure, "doubts": sorted(die.doubts), **rounded}
 
 
 def _shrunk(frame: Frame) -> tuple[Frame, float]:

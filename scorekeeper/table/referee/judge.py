@@ -129,7 +129,7 @@ class Judge:
         question = self.question
         assert question is not None
         shown = tuple(die.value for die in question.dice)
-        if dice == shown and question.asks.phrase not in ABOUT_MARKED_DICE:
+        if dice == shown and question.asks.phrase not in (*ABOUT_MARKED_DICE, Phrase.ASK_LOGO):
             return self, game
         throw, same_count = showing(question.throw, dice), len(dice) == len(shown)
         if choice and same_count and _makes_a_roll(choice):

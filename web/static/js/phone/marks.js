@@ -9,6 +9,11 @@ function shape(tag, attributes, ...children) {
   return node;
 }
 
+function caption({ value, sure, doubts }) {
+  if (doubts.includes("unknown_logo")) return "?";
+  return sure ? value : `${value}?`;
+}
+
 export function drawMarks(svg, video, { dice = [], area = null }) {
   const [width, height] = [video.videoWidth, video.videoHeight];
   const outline = () => shape("polygon", { points: area.map(([x, y]) => [x * width, y * height]) });
@@ -19,7 +24,7 @@ export function drawMarks(svg, video, { dice = [], area = null }) {
       "g",
       { class: die.sure ? "sure" : "unsure" },
       shape("rect", { x: x - side / 2, y: y - side / 2, width: side, height: side }),
-      shape("text", label, die.sure ? die.value : `${die.value}?`),
+      shape("text", label, caption(die)),
     );
   };
   paint(svg, [dice, area, width, height], () => {

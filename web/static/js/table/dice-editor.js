@@ -16,15 +16,21 @@ export const diePicture = (address) =>
     onerror: (event) => event.target.classList.add("gone"),
   });
 
+const askFace = ({ unknown_logo }) =>
+  unknown_logo
+    ? "What is the face with a picture worth?"
+    : "Tap the face of the die that you added.";
+
 /**
  * Lets the player change `dice`, each `{value, picture}`, starting at the one in `place`. The
- * dialog stays open until `save(values)` has succeeded, so a refusal loses nothing.
+ * dialog stays open until `save(values, dice)` has succeeded, so a refusal loses nothing.
  * `above` and `below(close)` add content. `advise(values)` gives a warning, or none. With
  * `tapAway`, each die has a button that leaves it out.
  */
 export function editDice({ title, dice, place = 0, save, above, below, advise, tapAway, verb }) {
   const edited = dice.map((seen) => ({ ...seen }));
-  const counted = () => edited.filter((each) => !each.away).map((each) => each.value);
+  const present = () => edited.filter((each) => !each.away);
+  const counted = () => present().map((each) => each.value);
   let chosen = place;
   let close;
   const row = el("div", { class: "faces editing", role: "group", "aria-label": "The roll" });
@@ -37,15 +43,18 @@ export function editDice({ title, dice, place = 0, save, above, below, advise, t
     edited.splice(chosen, 1);
     choose(Math.min(chosen, edited.length - 1));
   });
-  const saveNow = async (values) => {
-    await save(values);
+  const saveNow = async (saved) => {
+    await save(
+      saved.map((each) => each.value),
+      saved,
+    );
     close();
   };
   const done = button(
     verb ?? "Save the roll",
     () => {
-      const values = counted();
-      inTurn(() => saveNow(values));
+      const saved = structuredClone(present());
+      inTurn(() => saveNow(saved));
     },
     { class: "primary", "data-once": "" },
   );
@@ -79,8 +88,8 @@ export function editDice({ title, dice, place = 0, save, above, below, advise, t
     );
 
   async function warn(values) {
-    const blank = values.includes(null);
-    const warning = blank ? "Tap the face of the die that you added." : await advise?.(values);
+    const blank = present().find((each) => each.value === null);
+    const warning = blank ? askFace(blank) : await advise?.(values);
     if (String(values) !== String(counted())) return;
     fill(advice, warning ? el("b", {}, warning) : hint);
   }
@@ -97,7 +106,8 @@ export function editDice({ title, dice, place = 0, save, above, below, advise, t
   }
 
   function setFace(value) {
-    Object.assign(edited[chosen], { value, away: false });
+    const { unknown_logo } = Object.assign(edited[chosen], { value, away: false });
+    for (const each of edited) if (unknown_logo && each.unknown_logo) each.value ??= value;
     choose(chosen);
   }
 

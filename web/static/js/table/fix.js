@@ -1,5 +1,6 @@
 // Mending dice that were misread or mistyped.
 
+import { knownFaces } from "../dice.js";
 import { button, el } from "../dom.js";
 import { editDice } from "./dice-editor.js";
 import { state } from "./live.js";
@@ -15,7 +16,7 @@ export function fixQuestionDie(place) {
   const { question, revision } = state;
   editDice({
     title: "What was thrown?",
-    dice: question.dice,
+    dice: knownFaces(question.dice).map((value, at) => ({ ...question.dice[at], value })),
     place,
     save: (dice) => answer({ choice: question.restate, dice, revision }),
   });

@@ -1,6 +1,6 @@
 // A roll from a photo.
 
-import { upload } from "../api.js";
+import { post, upload } from "../api.js";
 import { byId, el, reporting, toast } from "../dom.js";
 import { editDice } from "./dice-editor.js";
 import { state } from "./live.js";
@@ -32,14 +32,23 @@ async function advise(values) {
 async function enterPhoto(file) {
   const { revision } = state;
   const { values, sure, dice, picture } = await upload("/api/camera/photo", file);
-  const save = (roll) => act({ type: "roll", dice: roll, revision });
+  const save = async (roll, edited = []) => {
+    await act({ type: "roll", dice: roll, revision });
+    const logo = edited.find((each) => each.unknown_logo);
+    if (logo) await post("/api/camera/logo", { face: logo.value });
+  };
   if (sure && !(await refusalOf(values))) return inTurn(() => save(values));
   const photo = el("img", { class: "photo", src: picture, alt: "The photo" });
   await photo.decode();
-  const doubtful = dice.findIndex((seen) => !seen.sure);
+  const shown = dice.map((seen) => {
+    const unknown_logo = seen.doubts.includes("unknown_logo");
+    return { value: unknown_logo ? null : seen.value, unknown_logo, picture: cutOut(photo, seen) };
+  });
+  const logo = shown.findIndex((each) => each.unknown_logo);
+  const doubtful = logo >= 0 ? logo : dice.findIndex((seen) => !seen.sure);
   editDice({
     title: "Is this the roll?",
-    dice: dice.map((seen) => ({ value: seen.value, picture: cutOut(photo, seen) })),
+    dice: shown,
     place: Math.max(0, doubtful),
     above: photo,
     tapAway: true,

@@ -1,6 +1,6 @@
 // The camera's question, with what it saw, and the throws that wait.
 
-import { dice, die, faceKeys } from "../dice.js";
+import { dice, die, faceKeys, knownFaces, spelled } from "../dice.js";
 import { button, el } from "../dom.js";
 import { diePicture } from "./dice-editor.js";
 import { choose, fixQuestionDie } from "./fix.js";
@@ -13,11 +13,15 @@ const FACE_CHOICE = /^(?:face|logo)-(\d)/;
 
 function pictures({ dice: seen }) {
   if (!seen.some((each) => each.picture)) return null;
-  const shown = ({ value, sure, picture }, place) =>
-    button(picture ? diePicture(picture) : die(value), () => fixQuestionDie(place), {
-      class: `die-button ${sure ? "" : "marked"}`,
-      "aria-label": `Picture of die ${place + 1}${sure ? "" : ", marked"}`,
-    });
+  const shown = ({ sure, picture }, place) =>
+    button(
+      picture ? diePicture(picture) : die(knownFaces(seen)[place]),
+      () => fixQuestionDie(place),
+      {
+        class: `die-button ${sure ? "" : "marked"}`,
+        "aria-label": `Picture of die ${place + 1}${sure ? "" : ", marked"}`,
+      },
+    );
   return el("div", { class: "faces pictures" }, seen.map(shown));
 }
 
@@ -47,7 +51,7 @@ const howMany = ({ length }) => (length === 1 ? "1 throw waits" : `${length} thr
 
 /** For where there is no room to draw them. */
 export const waitingInWords = (waiting) =>
-  `${howMany(waiting)}: ${waiting.map((each) => each.dice.join(" ")).join(", ")}`;
+  `${howMany(waiting)}: ${waiting.map((each) => spelled(each.dice)).join(", ")}`;
 
 export const dropButton = (waiting) =>
   button(waiting.length === 1 ? "Drop it" : "Drop them", () => choose(waiting.at(-1).drop), ONCE);

@@ -1,6 +1,6 @@
 // The felt tray: whose turn it is, the dice, and what they are worth. The same on every screen.
 
-import { dice, die } from "../dice.js";
+import { dice, die, knownFaces } from "../dice.js";
 import { button, byId, el, icon, paint, playerName } from "../dom.js";
 import { diceCount, number } from "../format.js";
 
@@ -53,7 +53,7 @@ function onStage(state) {
   });
   if (state.phase === "over") return { kind: "over", dice: [] };
   if (question?.dice?.length) {
-    const values = question.dice.map((seen) => seen.value);
+    const values = knownFaces(question.dice);
     return marked("question", values, (place) => (question.dice[place].sure ? null : "unclear"));
   }
   if (turn?.roll) {
@@ -71,7 +71,7 @@ function stageDie(shown, place, kind, onDie) {
   const content = [die(shown.value), el("span", { class: "tag" }, symbol && [icon(symbol), word])];
   const attributes = {
     class: `staged die-button ${shown.mark ?? ""}`,
-    "aria-label": [shown.value, word].filter(Boolean).join(" "),
+    "aria-label": [shown.value ?? "Logo", word].filter(Boolean).join(" "),
     "data-value": shown.value,
   };
   if (!onDie) return el("span", { ...attributes, role: "img" }, content);
