@@ -1,6 +1,8 @@
 """One tablet for test after test, since opening a window costs more than most tests do."""
 
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+
+from playwright.sync_api import Error
 
 from calibration.rigs.tablet import TABLET, open_tablet
 
@@ -21,10 +23,11 @@ class SharedTablet:
         try:
             yield page
         finally:
-            if self._spoilt:
+            # A page that was left on its way somewhere cannot be wiped.
+            with suppress(Error):
+                self._page = None if self._spoilt else _wiped(page)
+            if self._page is None:
                 page.context.close()
-            else:
-                self._page = _wiped(page)
 
     def _spoiling(self, method):
         def noted(*arguments, **options):

@@ -100,7 +100,7 @@ def test_the_logo_and_the_recording_are_switched_in_set_up(page, webcam, data_di
     page.goto("/setup")
     tap(page, "Worth 6")
     expect(page.get_by_label("Worth 6")).to_have_attribute("aria-pressed", "true")
-    assert ProfileFile(data_dir).profile.logo == 6
+    eventually(lambda: ProfileFile(data_dir).profile.logo == 6)
     switch = page.get_by_role("switch", name="Record this game")
     expect(switch).not_to_be_checked()
     switch.tap()
@@ -151,4 +151,4 @@ def test_with_no_camera_the_demo_and_manual_entry_are_offered(page, data_dir):
     tap(page, "Enter dice by hand")
     expect(page.get_by_text("The camera is off.")).to_be_visible()
     expect(page.get_by_role("button", name="Test throw")).to_be_disabled()
-    assert ProfileFile(data_dir).profile.camera == "none"
+    eventually(lambda: ProfileFile(data_dir).profile.camera == "none")
