@@ -22,9 +22,9 @@ class SimulatedTable:
     def _table(self) -> DemoCamera:
         return DemoCamera(self._seed)
 
-    def throw(self, count: int, keep: Sequence[int] | None) -> float:
+    def throw(self, count: int, keep: Sequence[int] | None, in_play: int) -> float:
         with self._lock:
-            return self._table.throw(count, keep=keep)
+            return self._table.throw(count, keep, in_play)
 
     def shots(self, stop: Event) -> Shots:
         """The table's clock ticks once a frame, so a slow computer shows slow motion."""

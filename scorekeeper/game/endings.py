@@ -29,9 +29,10 @@ def as_it_stands(position: Position) -> Finish:
 
 
 def after_turn(position: Position, entry: Entry) -> Finish:
+    if position.finish.final_round is not None:
+        return as_it_stands(position)
     if position.had_last_turn is not None:
-        had_last_turn = position.had_last_turn | {entry.player}
-        return settled(position, had_last_turn, position.finish.final_round)
+        return settled(position, position.had_last_turn | {entry.player})
     if entry.outcome == "bank" and has_reached(position, entry.player):
         return begun_by(position, entry.player, entry.round)
     return settled(position, None)
@@ -99,9 +100,7 @@ def alike(one: Finish, other: Finish) -> bool:
     """Whether both have the same winner, or owe the same turns."""
     if one.over or other.over:
         return (one.over, one.winner) == (other.over, other.winner)
-    if one.final_round is not None or other.final_round is not None:
-        return one.final_round == other.final_round
-    return one.had_last_turn == other.had_last_turn
+    return (one.had_last_turn, one.final_round) == (other.had_last_turn, other.final_round)
 
 
 def has_reached(position: Position, index: int) -> bool:

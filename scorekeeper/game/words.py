@@ -9,6 +9,10 @@ def dice_count(count: int) -> str:
     return "one die" if count == 1 else f"{_NUMBERS[count]} dice"
 
 
+def turn_count(count: int) -> str:
+    return "1 turn" if count == 1 else f"{count} turns"
+
+
 def all_dice(count: int) -> str:
     return f"all {_NUMBERS[count]}"
 

@@ -4,9 +4,14 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, count
+from textwrap import wrap
 from typing import Any
 
+Row = Mapping[str, Any]
+
 PLAYERS_ACROSS = 8
+BLANK_ROUNDS = 21
+LETTERS_A_ROW = 110
 
 # Heights, in rows of a table. Sheets are laid out here since Safari repeats no heading in print.
 SHEET_ROWS = 55
@@ -35,7 +40,7 @@ LINES_A_MARK = 5
 @dataclass(frozen=True)
 class Grid:
     seats: Sequence[int]
-    rounds: Sequence[Mapping[str, Any]]
+    rounds: Sequence[Row]
     has_totals: bool
 
 
@@ -67,9 +72,7 @@ def seat_groups(order: Sequence[int]) -> list[Sequence[int]]:
     return [order[start : start + size] for start in range(0, len(order), size)]
 
 
-def sheets(
-    order: Sequence[int], rounds: Sequence[Mapping[str, Any]], chart: Race | None
-) -> list[list[Grid]]:
+def sheets(order: Sequence[int], rounds: Sequence[Row], chart: Race | None) -> list[list[Grid]]:
     """The tables on each sheet. The last, which may have none, has room for chart and rules."""
     filled: list[list[Grid]] = [[]]
     room = SHEET_ROWS
@@ -88,7 +91,42 @@ def sheets(
     return filled if closing <= room else [*filled, []]
 
 
-def race(rounds: Sequence[Mapping[str, Any]], players: int) -> Race | None:
+def rows(rounds: Sequence[Row], lines: Sequence[Row]) -> list[Row]:
+    """The rounds with the lines that stand between them, each cut to fit one row."""
+    notes = [
+        {"number": line["after_round"], "text": text}
+        for line in lines
+        for text in wrap(line["text"], LETTERS_A_ROW)
+    ]
+    return sorted([*rounds, *notes], key=lambda row: row["number"])
+
+
+def side_totals(rounds: Sequence[Row], lines: Sequence[Row], sides: Sequence[int]) -> list[Row]:
+    """The rounds with a cell for each side, for the race. `sides` has each player's."""
+    gains = [
+        (row["number"], player, cell["points"])
+        for row in rounds
+        for player, cell in enumerate(row["cells"])
+        if cell
+    ]
+    gains += [(n["after_round"], n["player"], n["points"]) for n in lines if n["kind"] == "adjust"]
+    gains.sort(reverse=True)
+    totals, raced = [0] * len(set(sides)), list[Row]()
+    for row in rounds:
+        while gains and gains[-1][0] <= row["number"]:
+            _, player, points = gains.pop()
+            totals[sides[player]] += points
+        raced.append({"cells": [{"total": total} for total in totals]})
+    return raced
+
+
+def blank_sheets(rounds: int) -> list[range]:
+    """The numbers of the rounds on each sheet. A game of no fixed length gets one full sheet."""
+    numbers = range(1, (rounds or BLANK_ROUNDS) + 1)
+    return [numbers[at : at + BLANK_ROUNDS] for at in range(0, len(numbers), BLANK_ROUNDS)]
+
+
+def race(rounds: Sequence[Row], players: int) -> Race | None:
     if not rounds:
         return None
     totals = [_running_totals(rounds, player) for player in range(players)]
@@ -122,7 +160,7 @@ def race(rounds: Sequence[Mapping[str, Any]], players: int) -> Race | None:
     return Race([(level, y(level)) for level in levels], marks, lines, height)
 
 
-def _running_totals(rounds: Sequence[Mapping[str, Any]], player: int) -> list[int]:
+def _running_totals(rounds: Sequence[Row], player: int) -> list[int]:
     totals = [0]
     for played in rounds:
         turn = played["cells"][player]

@@ -5,23 +5,30 @@ from datetime import datetime
 
 from flask import Blueprint, Response
 
+from scorekeeper.game.lines import Adjustment, Entry, RuleChange
+from scorekeeper.game.position import Position
 from scorekeeper.server.context import table
 from scorekeeper.server.downloads import download, spreadsheet
 from scorekeeper.store.games import SavedGame
 from scorekeeper.table import scorecard
-from scorekeeper.table.view import Json
+from scorekeeper.table.view import Json, teams, winning_team
 
 blueprint = Blueprint("exports", __name__, url_prefix="/api/games/<int:game_id>")
 
 _FORMAT_VERSION = 1
 _COLUMNS = ("round", "player", "outcome", "points", "total", "corrected")
+_FURTHER_COLUMNS = ("team", "team_total", "note")
 
 
 @blueprint.get("/export.csv")
 def as_csv(game_id: int) -> Response:
     saved = table().game(game_id)
-    turns = (turn | {"corrected": "yes" if turn["corrected"] else ""} for turn in _turns(saved))
-    return spreadsheet(f"{_file_stem(saved)}.csv", _COLUMNS, turns)
+    position = saved.game.position
+    rows = [_row(position, line, written) for line, written in scorecard.in_order(position)]
+    # A plain game keeps the plain columns.
+    more = [column for column in _FURTHER_COLUMNS if any(row[column] for row in rows)]
+    rows = [row | {"corrected": "yes" if row["corrected"] else ""} for row in rows]
+    return spreadsheet(f"{_file_stem(saved)}.csv", (*_COLUMNS, *more), rows)
 
 
 @blueprint.get("/export.json")
@@ -37,21 +44,45 @@ def as_json(game_id: int) -> Response:
         "players": [{"name": player.name, "total": player.total} for player in position.players],
         "over": position.over,
         "winner": position.winner,
-        "turns": _turns(saved),
+        "teams": teams(position),
+        "winning_team": winning_team(position),
+        **_lines(position),
     }
     text = json.dumps(game, ensure_ascii=False, indent=2)
     return download(f"{_file_stem(saved)}.json", text.encode(), "application/json")
 
 
-def _turns(saved: SavedGame) -> list[Json]:
-    position = saved.game.position
-    cells = {
-        cell["turn"]: cell | {"round": row["number"], "player": player.name}
-        for row in scorecard.rounds(position)
-        for player, cell in zip(position.players, row["cells"], strict=True)
-        if cell
+def _row(position: Position, line: Entry | Adjustment | RuleChange, written: Json) -> Json:
+    player = line.up if isinstance(line, RuleChange) else line.player
+    row: Json = {
+        "round": line.round,
+        "player": position.players[player].name,
+        "outcome": written.get("kind") or written["outcome"],
+        "points": written.get("points", 0),
+        "total": written.get("total"),
+        "corrected": written.get("corrected", False),
+        "team": position.side_of(player).name if position.teams else None,
+        "team_total": written.get("side_total") if position.teams else None,
+        "note": written["text"] if isinstance(line, RuleChange) else written.get("note"),
     }
-    return [{column: cells[turn][column] for column in _COLUMNS} for turn in sorted(cells)]
+    if isinstance(line, Entry) and (line.bust or line.wins):
+        row["note"] = f"bust with {line.bust}" if line.bust else "instant win"
+    return row
+
+
+def _lines(position: Position) -> Json:
+    turns, adjustments, rule_changes = [], [], []
+    for line, written in scorecard.in_order(position):
+        row = _row(position, line, written)
+        if isinstance(line, Entry):
+            turns.append({k: v for k, v in row.items() if k in _COLUMNS or v is not None})
+        elif isinstance(line, Adjustment):
+            kept = {key: row[key] for key in ("round", "player", "points", "total", "note")}
+            adjustments.append({"before_turn": line.turn, **kept})
+        else:
+            old, new = (rules.model_dump(exclude_none=True) for rules in (line.old, line.new))
+            rule_changes.append({"before_turn": line.turn, "old": old, "new": new})
+    return {"turns": turns, "adjustments": adjustments, "rule_changes": rule_changes}
 
 
 def _file_stem(saved: SavedGame) -> str:

@@ -79,20 +79,18 @@ def play(game_id: int) -> str:
 
 @blueprint.get("/games/<int:game_id>/print")
 def printed_card(game_id: int) -> str:
-    state, rounds = table().state(game_id), table().scorecard(game_id)["rounds"]
-    race = card.race(rounds, len(state["players"]))
-    return render_template(
-        "card.html",
-        state=state,
-        sheets=card.sheets(state["order"], rounds, race),
-        race=race,
-    )
+    state, played = table().state(game_id), table().scorecard(game_id)
+    sides = [player["side"] for player in state["players"]]
+    race = card.race(card.side_totals(**played, sides=sides), len(set(sides)))
+    sheets = card.sheets(state["order"], card.rows(**played), race)
+    return render_template("card.html", state=state, sheets=sheets, race=race)
 
 
 @blueprint.get("/blank-card")
 def blank_card() -> str:
     rules = checked(_RULES_AS_JSON, request.args.get("rules", "{}"))
-    return render_template("blank_card.html", rules=describe(rules))
+    sheets = card.blank_sheets(rules.rounds)
+    return render_template("blank_card.html", rules=describe(rules), sheets=sheets)
 
 
 @blueprint.get("/watch")

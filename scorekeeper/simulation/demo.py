@@ -26,10 +26,12 @@ class DemoCamera:
         self._now = time
         return self._table.frame(time)
 
-    def throw(self, count: int, keep: Sequence[int] | None = None) -> float:
+    def throw(
+        self, count: int, keep: Sequence[int] | None = None, in_play: int = len(DICE)
+    ) -> float:
         """Picks up `count` dice and throws them, leaving those that show `keep` where they lie.
 
-        Gives the time at which the last will stop.
+        Any beyond those `in_play` are put away. Gives the time at which the last will stop.
         """
         table = self._table
         table.time = max(table.time, self._now + 0.1)
@@ -41,8 +43,8 @@ class DemoCamera:
             wanted[table.faces[die]] -= 1
             return 2 if wanted[table.faces[die]] >= 0 else 0
 
-        self._rolled = sorted(DICE, key=reluctance)[:count]
-        table.lift(self._rolled)
+        self._rolled = sorted(DICE[:in_play], key=reluctance)[:count]
+        table.lift([*self._rolled, *DICE[in_play:]])
         table.throw({die: int(self._rng.integers(1, 7)) for die in self._rolled})
         landed = table.time
         table.wait(LOOK_S)

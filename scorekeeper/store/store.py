@@ -7,8 +7,9 @@ from typing import Any
 
 from scorekeeper.game.chart import rules_name
 from scorekeeper.game.rules import Rules
+from scorekeeper.game.solo import Result
 from scorekeeper.game.stored import load_rules
-from scorekeeper.store import rule_sets, standings
+from scorekeeper.store import rule_sets, solo, standings
 from scorekeeper.store.backups import Backups
 from scorekeeper.store.database import Database
 from scorekeeper.store.games import LARGEST_ID, Games
@@ -75,7 +76,7 @@ class Store:
             unknown = dict.fromkeys(("started", "updated", "winner", "rules_name"))
             return game | unknown | {"players": [], "damaged": True}
 
-    def recent_players(self) -> dict[str, list[str]]:
+    def recent_players(self) -> dict[str, list[Any]]:
         with self._database.transaction() as db:
             rows = db.execute(
                 "SELECT game, player, CAST(name AS TEXT) AS name, name_key FROM seats"
@@ -86,11 +87,13 @@ class Store:
         names: dict[str, str] = {}
         for row in rows:
             names.setdefault(row["name_key"], row["name"])
-        last_game = []
+        last_game, teams = [], []
         if rows and (latest := self.games.load_if_sound(rows[0]["game"])):
             position = latest.game.position
             last_game = [position.players[index].name for index in position.seats_next_time]
-        return {"names": list(names.values())[:NAMES_REMEMBERED], "last_game": last_game}
+            teams = [team.model_dump() for team in position.teams_of(position.seats_next_time)]
+        known = list(names.values())[:NAMES_REMEMBERED]
+        return {"names": known, "last_game": last_game} | ({"last_teams": teams} if teams else {})
 
     def records(self) -> list[dict[str, Any]]:
         """Each player's record, under the name as it was last spelled; most wins first."""
@@ -111,6 +114,10 @@ class Store:
     def standings(self, since: datetime | None, until: datetime | None) -> list[standings.Standing]:
         with self._database.transaction() as db:
             return standings.read(db, since, until)
+
+    def solo_record(self, name: str, rules: Rules, before: int) -> Result | None:
+        with self._database.transaction() as db:
+            return solo.record(db, name, rules, before)
 
     def rule_sets(self) -> list[Rules]:
         with self._database.transaction() as db:

@@ -8,7 +8,7 @@ from scorekeeper.game.chart import differences
 from scorekeeper.game.corrections import how_it_goes_on
 from scorekeeper.game.game import Step
 from scorekeeper.game.position import Position
-from scorekeeper.game.words import all_dice, dice_count, listed, of_a_kind
+from scorekeeper.game.words import all_dice, dice_count, listed, of_a_kind, turn_count
 
 Moment = tuple[str, int | None, str]
 """Its kind, its player and its text."""
@@ -119,8 +119,7 @@ def result(position: Position) -> str:
     assert position.winner is not None
     side = position.side_of(position.winner)
     if position.solo:
-        turns = position.players[0].turns
-        return f"{side.name} scores {side.total:,} in {turns} turn{'s' * (turns != 1)}"
+        return f"{side.name} scores {side.total:,} in {turn_count(position.players[0].turns)}"
     return f"{side.name} wins with {side.total:,}"
 
 

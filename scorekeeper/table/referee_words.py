@@ -25,8 +25,10 @@ _SENTENCES = {
     Phrase.ASK_AFRESH: "Is {name} starting afresh?",
     Phrase.ASK_NEXT_TURN: "{name} {ends}, and this is {next}'s roll?",
     Phrase.ASK_GAME_ENDS: "{name} {ends}, and the game ends?",
+    Phrase.ASK_INSTANT_WIN: "{dice} wins the game at once. Did {name} throw that?",
+    Phrase.YES_WINS: "Yes, {name} threw it",
     Phrase.YES_DICE: "Yes, {dice}",
-    Phrase.YES_AFRESH: "Yes, six dice",
+    Phrase.YES_AFRESH: "Yes, {thrown}",
     Phrase.YES_TURN_ENDED: "Yes, {name} {ends}",
     Phrase.FACE: "A {dice}",
     Phrase.NO_DIE: "The {dice} is no die",
@@ -48,7 +50,7 @@ _SENTENCES = {
     Phrase.PICKED_UP: "{name} picked up the {thrown} left over.",
     Phrase.ROLL_IS_NOW: "The roll is now {dice}.",
     Phrase.COUNTED_ONCE: "{dice} was both seen and typed. It counts once.",
-    Phrase.TOO_MANY_DICE: "{thrown} are too many for a roll.",
+    Phrase.TOO_MANY_DICE: "{Thrown} are too many for a roll.",
     Phrase.TOO_FEW_DICE: "Not counted: {thrown} fell, and {name} has {due} to throw.",
     Phrase.TOO_LATE: "That throw now shows {dice}, but play has moved on, so nothing was changed.",
     Phrase.GAME_IS_OVER: "The game is over, so that throw was not counted.",
@@ -62,13 +64,21 @@ _SENTENCES = {
 
 def sentence(remark: Remark, position: Position) -> str:
     count = remark.count
+    thrown = dice_count(count) if count <= ALL_DICE else f"{count} dice"
     return _SENTENCES[remark.phrase].format(
         name=position.players[remark.player].name,
         next=position.players[remark.next_player].name,
         dice=faces(remark.dice),
-        thrown=dice_count(count) if count <= ALL_DICE else f"{count} dice",
+        thrown=thrown,
+        Thrown=thrown.capitalize(),
         throws="the throw" if count == 1 else f"the {count} throws",
         numbers=" or ".join(map(str, remark.due)),
         due=" or ".join(map(dice_count, remark.due)),
-        ends="passes" if remark.banked is None else f"banks {remark.banked:,}",
+        ends=_how_it_ends(remark.banked),
     )
+
+
+def _how_it_ends(banked: int | None) -> str:
+    if banked is None:
+        return "passes"
+    return f"banks {banked:,}" if banked > 0 else "goes bust"

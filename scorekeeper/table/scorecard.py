@@ -57,7 +57,10 @@ def _backwards(position: Position) -> Iterator[tuple[Entry | Adjustment | RuleCh
             continue
         side = position.players[line.player].side
         written = _turn(line) if isinstance(line, Entry) else _adjustment(position, line)
-        yield line, written | {"total": own[line.player], "side_total": sides[side]}
+        written |= {"total": own[line.player], "side_total": sides[side]}
+        if isinstance(line, Adjustment):
+            written["text"] = _in_words(position, line, sides[side])
+        yield line, written
         own[line.player] -= line.points
         sides[side] -= line.points
 
@@ -83,6 +86,12 @@ def _adjustment(position: Position, line: Adjustment) -> Json:
         "points": line.points,
         "note": line.note,
     }
+
+
+def _in_words(position: Position, line: Adjustment, total: int) -> str:
+    name, why = position.players[line.player].name, f": {line.note}" if line.note else ""
+    figures = f"{line.points:+,}, total {total:,}".replace("-", "\N{MINUS SIGN}")
+    return f"{name} {figures}{why}"
 
 
 def _rule_change(position: Position, line: RuleChange) -> Json:

@@ -28,6 +28,7 @@ from scorekeeper.table.referee import Ruling
 from scorekeeper.table.referee_view import picture, referee_view
 from scorekeeper.table.rematch import rematch_of
 from scorekeeper.table.screens import Screen, Screens
+from scorekeeper.table.solo import solo_view
 from scorekeeper.table.view import Json
 from scorekeeper.vision.throws import Throw
 
@@ -255,6 +256,11 @@ class Table:
             keep = loaded.likely_keep
             return keep.dice_left if keep else loaded.game.position.dice_due
 
+    def dice_in_play(self) -> int:
+        """How many dice the followed game is played with."""
+        with self._lock:
+            return ALL_DICE if self.followed is None else self._load(self.followed).game.rules.dice
+
     def dice_to_keep(self) -> tuple[int, ...]:
         """The dice of the followed game's open roll that stay when the rest are thrown."""
         with self._lock:
@@ -349,6 +355,7 @@ class Table:
             "own_table": loaded.saved.place != HOME,
             "next_game": self._next_game(loaded.saved) if game.position.over else None,
             "tv": "standings" if self.tv else "game",
+            "solo": solo_view(self.store, loaded.saved),
             "turn_key": loaded.turn_key,
             "camera": camera,
             "notice": loaded.unsaved_throw or state["notice"],

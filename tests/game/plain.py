@@ -16,6 +16,10 @@ def chart_value(rules, group):
         pays = {3: triple, 4: rules.four_of_a_kind, 5: rules.five_of_a_kind, 6: rules.six_of_a_kind}
         value = pays[len(group)]
         return triple * int(value[1:]) if isinstance(value, str) else value
+    if shape == [2, 3]:
+        pays = rules.full_house
+        triple = [die for die in group if group.count(die) == 3]
+        return chart_value(rules, triple) + int(pays[1:]) if isinstance(pays, str) else pays
     by_dice = {
         (1,): 100,
         (5,): 50,
@@ -57,7 +61,9 @@ def keep_value(rules, own, inherited=()):
 
 
 def forced(rules, rolled):
-    return rules.hot_dice == "must" or (rules.hot_dice == "must_if_one_roll" and rolled == 6)
+    return rules.hot_dice == "must" or (
+        rules.hot_dice == "must_if_one_roll" and rolled == rules.dice
+    )
 
 
 @cache
@@ -101,7 +107,7 @@ def solver(rules, banked):
         total, must_roll = 0, forced(rules, count)
         for keeps, ways in outcomes(rules, count, inherited).items():
             choices = [
-                holding(count - kept or 6, points + gain, kept == count and must_roll)
+                holding(count - kept or rules.dice, points + gain, kept == count and must_roll)
                 for gain, kept in keeps
             ]
             total += ways * max(choices, default=0)

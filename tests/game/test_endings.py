@@ -8,27 +8,21 @@ from random import Random
 import pytest
 
 from scorekeeper.game import endings, rules
-from scorekeeper.game.actions import Correct, End, Join, Seat, Total, Undo
+from scorekeeper.game.actions import Adjust, ChangeRules, Correct, End, Join, Seat, Total, Undo
 from scorekeeper.game.errors import ChoiceNeeded, IllegalMove
 from scorekeeper.game.events import Corrected, EndedEarly, Seated, TurnEnded
 from scorekeeper.game.fold import fold
 from scorekeeper.game.position import Position
 from scorekeeper.game.stored import dump_events, load_events, load_rules
 from scorekeeper.table.narration import ending_note
-from tests.game.playing import new_game, play, roll, said, totals
+from tests.game.playing import by_the_rules, new_game, play, roll, said, totals
+from tests.game.random_play import random_teams
 
 
 def offered(game, correction):
     with pytest.raises(ChoiceNeeded) as asked:
         play(game, correction)
     return asked.value.choices
-
-
-def by_the_rules(game, turn, points):
-    try:
-        return play(game, Correct(turn=turn, points=points))
-    except ChoiceNeeded as asked:
-        return play(game, Correct(turn=turn, points=points, then=next(iter(asked.choices))))
 
 
 def test_a_later_bank_starts_the_last_round_once_a_false_one_is_corrected():
@@ -73,9 +67,9 @@ def test_a_correction_that_drops_the_turn_under_way_says_so_before_and_after():
     assert "Ben's unfinished turn is dropped." in said(by_the_rules(game, 0, 10_000))
 
 
-def _random_moves(random, game):
+def _random_moves(random, game, variants):
     """The game, and its moves, each with whose turn it was."""
-    moves = []
+    moves, exact = [], game.rules.overshoot == "bust"
     for _ in range(random.randint(2, 16)):
         position, move = game.position, Total(points=random.randrange(0, 1300, 100))
         if random.random() < 0.15:
@@ -84,6 +78,12 @@ def _random_moves(random, game):
             move = random.choice(
                 [Seat(player=player, status=status), Join(name="Eve", after=player)]
             )
+        elif variants and random.random() < 0.15:
+            player = random.randrange(len(position.players))
+            move = Adjust(player=player, points=random.randrange(-600, 0 if exact else 900, 100))
+            if not exact and random.random() < 0.3:
+                target = random.choice([1500, 2500])
+                move = ChangeRules(rules=position.rules.model_copy(update={"target": target}))
         with suppress(IllegalMove):
             game = game.act(move)
             moves.append((position.current, move))
@@ -103,13 +103,34 @@ def _replayed(game, moves, right_points):
     return game
 
 
-def test_the_first_choice_gives_the_game_that_a_replay_with_the_right_points_gives():
+def _some_game(random, variants):
+    if not variants:
+        ending = random.choice(["last_round", "last_round", "at_once"])
+        return new_game("bone", random.randint(2, 4), target=2000, ending=ending)
+    players = random.randint(1, 4)
+    return new_game(
+        "bone",
+        players,
+        starter=random.randrange(players),
+        teams=random_teams(random, players),
+        target=2000,
+        ending=random.choice(["last_round", "equal_turns", "equal_turns", "at_once"]),
+        rounds=random.choice([0, 0, 3]),
+        overshoot=random.choice(["allowed", "allowed", "bust"]),
+    )
+
+
+# No replay exists where others would have played: a joiner's last turn can come sooner than a
+# turn on the card, and a last round skips the whole team that began it.
+@pytest.mark.parametrize(("variants", "without_replay"), [(False, 0.01), (True, 0.05)])
+def test_the_first_choice_gives_the_game_that_a_replay_with_the_right_points_gives(
+    variants, without_replay
+):
     met = Counter()
     for seed in range(700):
         random = Random(seed)
-        ending = random.choice(["last_round", "last_round", "at_once"])
-        start = new_game("bone", random.randint(2, 4), target=2000, ending=ending)
-        game, moves = _random_moves(random, start)
+        start = _some_game(random, variants)
+        game, moves = _random_moves(random, start, variants)
         right_points = {}
         for _ in range(2):
             turn = random.randrange(game.position.turns_played or 1)
@@ -125,15 +146,16 @@ def test_the_first_choice_gives_the_game_that_a_replay_with_the_right_points_giv
                 continue
             ours, theirs = game.position, replay.position
             assert (ours.over, ours.winner) == (theirs.over, theirs.winner), seed
-            if theirs.turns_played == ours.turns_played:
+            if theirs.turns_played == ours.turns_played and (
+                len(theirs.interludes) == len(ours.interludes) or not variants
+            ):
                 assert totals(game)[: len(theirs.players)] == totals(replay), seed
             if not ours.over:
-                assert ours.had_last_turn == theirs.had_last_turn, seed
+                assert ours.finish == theirs.finish, seed
                 assert (ours.current, ours.round) == (theirs.current, theirs.round), seed
             met["over" if ours.over else "last round" if ours.last_round else "playing"] += 1
-    assert min(met["over"], met["last round"], met["playing"]) > 100
-    # A joiner's last turn can come sooner than a turn that someone else has on the card.
-    assert met["no such game"] < met.total() / 100
+    assert min(met["over"], met["last round"] * (1 + 2 * variants), met["playing"]) > 100, met
+    assert met["no such game"] < met.total() * without_replay
 
 
 def leaves(player):

@@ -7,12 +7,52 @@ from scorekeeper.game.actions import FixKeep, FixRoll, Redo, Undo
 from scorekeeper.game.errors import IllegalMove
 from scorekeeper.game.selection import select
 from scorekeeper.store.games import SavedGame
-from scorekeeper.table.scorecard import rounds
+from scorekeeper.table.scorecard import card
 from scorekeeper.table.view import game_view, preview
 from tests.game.random_play import any_action, random_game, turn_move
 
 
-@pytest.mark.parametrize("seed", range(40))
+def winning_side(game, turns):
+    """Plays the turns again by hand, checking who took each and that the last was the last."""
+    position, rules = game.position, game.rules
+    side = {seat: player.side for seat, player in enumerate(position.players)}
+    running, moved_at = dict.fromkeys(side.values(), 0), dict.fromkeys(side.values(), -1)
+    opened, owed, turns = set(), None, iter(turns)
+    for number in range(1, (rules.rounds or 10_000) + 1):
+        for place, seat in enumerate(position.order):
+            if owed is not None and seat not in owed:
+                continue
+            turn, own = next(turns), side[seat]
+            assert (turn.player, turn.round) == (seat, number)
+            if turn.wins:
+                assert next(turns, None) is None
+                return own
+            if turn.bust:
+                assert rules.overshoot == "bust"
+                assert (running[own] + turn.bust > rules.target, turn.points <= 0) == (True, True)
+            running[own] += turn.points
+            moved_at[own] = turn.turn if turn.points else moved_at[own]
+            exact = rules.overshoot == "bust" and running[own] == rules.target
+            assert rules.overshoot == "allowed" or running[own] <= rules.target
+            if turn.outcome == "bank":
+                assert exact or turn.points >= rules.least_bank(own in opened)
+                opened.add(own)
+            if owed is not None:
+                owed.remove(seat)
+            elif running[own] >= rules.target:
+                owed = {
+                    "at_once": set(),
+                    "equal_turns": set(position.order[place + 1 :]),
+                    "last_round": {other for other in side if side[other] != own},
+                }[rules.ending]
+        if owed == set():
+            break
+    assert next(turns, None) is None
+    assert [each.total for each in position.sides] == [running[own] for own in sorted(running)]
+    return min(running, key=lambda own: (-running[own], moved_at[own])) if opened else None
+
+
+@pytest.mark.parametrize("seed", range(80))
 def test_a_plain_game_ends_fairly(seed):
     random = Random(seed)
     game = random_game(random)
@@ -21,22 +61,11 @@ def test_a_plain_game_ends_fairly(seed):
             game = game.act(turn_move(random, game.position))
         if game.position.over:
             break
-    position, rules = game.position, game.rules
-    seats, turns = position.order, list(position.entries())[::-1]
-    assert [turn.player for turn in turns] == [seats[n % len(seats)] for n in range(len(turns))]
-    running, opened, leader, reached = dict.fromkeys(seats, 0), set(), None, None
-    for turn in turns:
-        running[turn.player] += turn.points
-        if turn.outcome == "bank":
-            assert turn.points >= rules.least_bank(turn.player in opened)
-            opened.add(turn.player)
-        if running[turn.player] >= rules.target:
-            reached = reached or turn
-            if leader is None or running[turn.player] > running[leader]:
-                leader = turn.player
-    assert position.winner == leader
-    assert turns[-1].turn - reached.turn == (0 if rules.ending == "at_once" else len(seats) - 1)
-    assert [player.total for player in position.players] == [running[n] for n in sorted(seats)]
+    position = game.position
+    side = winning_side(game, list(position.entries())[::-1])
+    own_points = [player.total for player in position.players if player.side == side]
+    assert position.winners == (() if side is None else position.sides[side].players)
+    assert side is None or position.players[position.winner].total == max(own_points)
 
 
 @pytest.mark.parametrize("seed", range(30))
@@ -60,9 +89,13 @@ def test_any_action_leaves_a_sound_game_that_undo_and_redo_retrace(seed):
             assert game.act(Undo()).act(Redo()).position is position
         assert position.over or position.player.status == "playing"
         assert position.turn.roll is None or position.keeps
-        cells = [row["cells"] for row in rounds(position)]
+        written = card(position)
+        cells = [row["cells"] for row in written["rounds"]]
         assert sum(bool(cell) for row in cells for cell in row) == position.turns_played
         for index, player in enumerate(position.players):
-            assert player.total == sum(row[index]["points"] for row in cells if row[index])
+            own = [row[index] for row in cells if row[index]]
+            own += [line for line in written["lines"] if line.get("player") == index]
+            assert player.total == sum(each["points"] for each in own)
+        assert position.over or position.up == position.still_to_play[0]
         state = game_view(SavedGame(1, "", game), select(position, None))
         assert (state["current"] is None) == (state["phase"] == "over")

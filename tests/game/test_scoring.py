@@ -13,6 +13,10 @@ RULE_SETS = [
     Rules.of("zilch"),
     Rules.of("bone", hot_dice="must", low_straight=500, high_straight=750, six_of_a_kind=0),
     Rules.of(three_ones=0, four_of_a_kind=0, five_of_a_kind="x3", straight=0, three_pairs=750),
+    Rules.of("ten-thousand"),
+    Rules.of("kingdom-come", dice=5, full_house="+250", hot_dice="must_if_one_roll"),
+    Rules.of("ten-rounds", full_house="+250"),
+    Rules.of("five-thousand", nothing_in_six=500),
 ]
 
 
@@ -27,7 +31,7 @@ def best(preset, roll, **house_rules):
 @pytest.mark.parametrize("rules", RULE_SETS)
 def test_every_roll_has_the_keeps_that_brute_force_finds(rules):
     ours = scorer(rules)
-    for count in range(1, 7):
+    for count in range(1, rules.dice + 1):
         rolls = combinations_with_replacement(range(1, 7), count)
         expected = {roll: plain.legal_keeps(rules, roll) for roll in rolls}
         for roll in product(range(1, 7), repeat=count):
@@ -36,13 +40,13 @@ def test_every_roll_has_the_keeps_that_brute_force_finds(rules):
             assert [keep.points for keep in found] == sorted(truth.values(), reverse=True)
 
 
-@pytest.mark.parametrize("rules", RULE_SETS[::3])
+@pytest.mark.parametrize("rules", [RULE_SETS[at] for at in (0, 3, 5, 6)])
 @pytest.mark.parametrize(
     "inherited", ["5", "1 1", "1 5", "4 4 4", "1 4 4 4", "5 5 5 5", "1 1 1 1 1", "1 2 3 4 5"]
 )
 def test_every_poker_pass_roll_has_the_keeps_that_brute_force_finds(rules, inherited):
     aside = dice(inherited)
-    for roll in combinations_with_replacement(range(1, 7), 6 - len(aside)):
+    for roll in combinations_with_replacement(range(1, 7), rules.dice - len(aside)):
         assert keeps(rules, roll, aside) == plain.legal_keeps(rules, roll, aside), roll
 
 
@@ -78,6 +82,12 @@ def test_six_of_a_kind_pays_the_chart_even_when_five_pay_more():
     found = keeps(Rules.of("bone", hot_dice="may"), dice("1 1 1 1 1 1"))
     assert (found[(1,) * 6], found[(1,) * 5]) == (3000, 4000)
     assert best("bone", "1 1 1 1 1 1", six_of_a_kind="x8").points == 8000
+
+
+def test_a_full_house_counts_only_where_it_is_the_best_split():
+    assert best("ten-thousand", "2 2 2 3 3 4").explanation == "a full house (1,500)"
+    assert best("bone", "4 4 4 2 2 6", full_house="+250").points == 650
+    assert best("bone", "4 4 4 1 1 6", full_house="+150").points == 600
 
 
 def test_keeping_more_can_pay_less():

@@ -25,7 +25,7 @@ PHONE = "phone"
 
 
 class DemoSource(Source, Protocol):
-    def throw(self, count: int, keep: Sequence[int] | None) -> float:
+    def throw(self, count: int, keep: Sequence[int] | None, in_play: int) -> float:
         """Gives the time, on the source's clock, at which the dice will have landed."""
         ...
 
@@ -160,7 +160,7 @@ class Camera:
         with self.loop.changing():
             self.loop.set_up.start_test()
         if source is self._demo:
-            self.loop.throw_for_demo(lambda: self._demo.throw(TEST_DICE, None))
+            self.loop.throw_for_demo(lambda: self._demo.throw(TEST_DICE, None, TEST_DICE))
 
     def finish_set_up(self) -> None:
         """Going on with the network camera that the command line gave is choosing it."""
@@ -184,7 +184,9 @@ class Camera:
             raise CameraRefusalError("Only the demo table throws its own dice.")
         table = self._table
         self.loop.throw_for_demo(
-            lambda: self._demo.throw(table.dice_to_throw(), table.dice_to_keep())
+            lambda: self._demo.throw(
+                table.dice_to_throw(), table.dice_to_keep(), table.dice_in_play()
+            )
         )
 
     def _use(self, source: Source | None) -> None:

@@ -21,6 +21,7 @@ class Kind(StrEnum):
     DROP = "drop"
     COCKED = "cocked"
     FARKLE = "farkle"
+    WINS = "wins"
     ROLL = "roll"
     RIGHT = "right"
     RESTATE = "restate"

@@ -26,10 +26,12 @@ class Phrase(StrEnum):
     ASK_AFRESH = auto()
     ASK_NEXT_TURN = auto()
     ASK_GAME_ENDS = auto()
+    ASK_INSTANT_WIN = auto()
 
     YES_DICE = auto()
     YES_AFRESH = auto()
     YES_TURN_ENDED = auto()
+    YES_WINS = auto()
     FACE = auto()
     NO_DIE = auto()
     NOT_THROWN = auto()
@@ -74,4 +76,4 @@ class Remark:
     """The numbers of dice that would have fitted."""
     next_player: int = 0
     banked: int | None = None
-    """What the turn that ends is worth; None for a pass."""
+    """What the turn that ends is worth; None for a pass, and 0 or less for a bust."""

@@ -7,7 +7,6 @@ from scorekeeper.game.errors import IllegalMove
 from scorekeeper.game.game import Step, after, resolve
 from scorekeeper.game.position import Position
 from scorekeeper.game.scoring import Keep, Sorted
-from scorekeeper.game.values import ALL_DICE
 from scorekeeper.table.referee import doubts
 from scorekeeper.table.referee.choices import NOT_A_ROLL, Choice, Kind, Moves, Verdict
 from scorekeeper.table.referee.readings import UNSEEN_DIE, as_whole, roll_of, unknown_logos
@@ -44,6 +43,8 @@ class Hearing:
         moves = self._counted()
         if moves is None:
             return unclear or self._misfit()
+        if self._wins:
+            return unclear or self._ask_about_win(moves)
         if doubt := self._doubtful_farkle(moves) or self._doubtful_keep(moves):
             return unclear or doubt
         room = not self._all_in_view and self.fits(self._count + 1)
@@ -77,6 +78,10 @@ class Hearing:
         return self.step.position
 
     @property
+    def _all_dice(self) -> int:
+        return self._position.rules.dice
+
+    @property
     def _count(self) -> int:
         return len(self.throw.dice)
 
@@ -94,7 +99,11 @@ class Hearing:
 
     @property
     def _all_in_view(self) -> bool:
-        return self._count + len(self.throw.stayed) >= ALL_DICE
+        return self._count + len(self.throw.stayed) >= self._all_dice
+
+    @property
+    def _wins(self) -> bool:
+        return self._position.rules.wins_outright(self._roll.dice)
 
     def _say(self, phrase: Phrase, dice: tuple[int, ...] = ()) -> Remark:
         return Remark(phrase, self._position.up, dice, self._count, self._counts_due)
@@ -104,7 +113,7 @@ class Hearing:
         position, turn = self._position, self._position.turn
         if position.over:
             return Remark(Phrase.GAME_IS_OVER)
-        if sum(die.sure for die in self.throw.dice) > ALL_DICE:
+        if sum(die.sure for die in self.throw.dice) > self._all_dice:
             return self._say(Phrase.TOO_MANY_DICE)
         between_turns = position.turns_played and not (turn.roll or turn.kept)
         if between_turns and self._count <= MOST_SWEPT and not self.fits(self._count):
@@ -136,9 +145,15 @@ class Hearing:
     def _notice(self, moves: Moves) -> Remark | None:
         if isinstance(moves[0], KeepDice):
             return self._say(Phrase.KEPT_AND_THREW, moves[0].dice)
-        if self._position.carry_over and self._count < ALL_DICE:
+        if self._position.carry_over and self._count < self._all_dice:
             return self._say(Phrase.PICKED_UP)
         return None
+
+    def _ask_about_win(self, moves: Moves) -> Verdict:
+        """However sure the camera is, it never ends a game on its own word."""
+        wins = Choice(Kind.WINS, self._say(Phrase.YES_WINS), moves)
+        asks = self._say(Phrase.ASK_INSTANT_WIN, self._roll.dice)
+        return Verdict(question=asks, choices=(wins, *self._banked_first(moves), NOT_A_ROLL))
 
     def _doubtful_farkle(self, moves: Moves) -> Verdict | None:
         """A farkle is asked about where the throw may not have been this player's roll at all."""
@@ -146,10 +161,10 @@ class Hearing:
             return None
         turn = self._position.turn
         farkle = Choice(Kind.FARKLE, self._say(Phrase.FARKLED), moves)
-        if self._count == ALL_DICE and (banked := self._banked_first(moves)):
+        if self._count == self._all_dice and (banked := self._banked_first(moves)):
             asks = self._say(Phrase.ASK_HOT_DICE_FARKLE)
             return Verdict(question=asks, choices=(farkle, *banked, NOT_A_ROLL))
-        if self._count < ALL_DICE and not turn.roll and not turn.kept:
+        if self._count < self._all_dice and not turn.roll and not turn.kept:
             # Someone sweeping up would not have left just the kept dice lying.
             farkle = replace(farkle, likely=self._all_in_view)
             asks = self._say(Phrase.ASK_PICK_UP_FARKLE)
@@ -159,7 +174,12 @@ class Hearing:
     def _doubtful_keep(self, moves: Moves) -> Verdict | None:
         """The dice left lying and the number thrown tell different stories."""
         first, lying = moves[0], self.left_lying
-        if self.vouched or not lying or not isinstance(first, KeepDice) or self._count == ALL_DICE:
+        if (
+            self.vouched
+            or not lying
+            or not isinstance(first, KeepDice)
+            or self._count == self._all_dice
+        ):
             return None
         if first.dice == self.selection:
             return None
@@ -176,9 +196,9 @@ class Hearing:
         return None
 
     def _misfit(self) -> Verdict:
-        if self._count > ALL_DICE:
+        if self._count > self._all_dice:
             return Verdict(notice=self._say(Phrase.TOO_MANY_DICE))
-        if self._count == ALL_DICE and not self._position.roll_off:
+        if self._count == self._all_dice and not self._position.roll_off:
             return self._next_turn()
         roll = self._position.turn.roll
         asks = self._say(Phrase.ASK_NO_KEEP_FITS if roll else Phrase.ASK_WRONG_COUNT, roll or ())
@@ -186,10 +206,10 @@ class Hearing:
         return Verdict(question=asks, choices=(*missing, *self._again(), NOT_A_ROLL))
 
     def _next_turn(self) -> Verdict:
-        """Six dice where fewer were due: the turn ended and nobody said so."""
+        """All the dice where fewer were due: the turn ended and nobody said so."""
         others = (*self._again(), NOT_A_ROLL)
         if self.step.actions == (PickUp(),):
-            label = Remark(Phrase.YES_AFRESH)
+            label = self._say(Phrase.YES_AFRESH)
             afresh = Choice(Kind.AFRESH, label, (self._roll,), replacing=1, likely=True)
             return Verdict(question=self._say(Phrase.ASK_AFRESH), choices=(afresh, *others))
         ending = self._banking() or (Pass(),)
@@ -200,6 +220,8 @@ class Hearing:
         asks = replace(label, phrase=Phrase.ASK_GAME_ENDS if ended.over else Phrase.ASK_NEXT_TURN)
         moves = ending if ended.over else (*ending, self._roll)
         yes = Choice(Kind.NEXT_TURN, label, moves, likely=True)
+        if self._wins and not ended.over:
+            yes = replace(yes, moves=ending, then=self.throw)
         return Verdict(question=asks, choices=(yes, *others))
 
     def _banking(self) -> Moves | None:
@@ -209,11 +231,11 @@ class Hearing:
 
     def _banked_first(self, moves: Moves) -> tuple[Choice, ...]:
         """Rolling on can look just like a bank that nobody tapped, and the next player's roll."""
-        banking = self._banking() if self._count == ALL_DICE else (*moves[:-1], Bank())
+        banking = self._banking() if self._count == self._all_dice else (*moves[:-1], Bank())
         if not banking or not (ended := self._after((*banking, self._roll))):
             return ()
         assert ended.last_roll is not None
-        phrase = Phrase.HAD_BANKED if self._count == ALL_DICE else Phrase.WAS_PICK_UP
+        phrase = Phrase.HAD_BANKED if self._count == self._all_dice else Phrase.WAS_PICK_UP
         label = replace(self._say(phrase), next_player=ended.last_roll.player)
         return (Choice(Kind.HAD_BANKED, label, (*banking, self._roll)),)
 
@@ -231,10 +253,10 @@ class Hearing:
         )[:MOST_OTHER_KEEPS]
 
     def _missing(self, likely: bool = False) -> tuple[Choice, ...]:
-        # Six may be the next player's, after a bank that nobody tapped.
-        six = self._count + 1 == ALL_DICE and not self._position.roll_off
+        # A full throw may be the next player's, after a bank that nobody tapped.
+        full = self._count + 1 == self._all_dice and not self._position.roll_off
         in_view = self._all_in_view and not self._position.roll_off
-        if in_view or not (six or self.fits(self._count + 1)):
+        if in_view or not (full or self.fits(self._count + 1)):
             return ()
         fuller = replace(as_whole(self.throw), dice=(*self.throw.dice, UNSEEN_DIE))
         return (Choice(Kind.MISSING, Remark(Phrase.MISSING), throw=fuller, likely=likely),)

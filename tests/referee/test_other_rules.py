@@ -1,0 +1,47 @@
+"""The camera at a table that plays with five dice, an instant win or an exact finish."""
+
+from scorekeeper.game.actions import Total
+from scorekeeper.vision.doubt import Doubt
+from tests.referee.seen import die
+
+
+def test_five_dice_are_a_whole_throw_and_six_are_too_many(told):
+    told.start("five-thousand")
+    assert told.see(1, 1, 1, 2, 3, 4)["notice"] == "Six dice are too many for a roll."
+    told.see(1, 1, 1, 2, 3)
+    assert (told.turn, told.question) == (("Ann", 0, [1, 1, 1, 2, 3]), None)
+    told.see(5, 2, 3, 4, 4)
+    assert told.question == "Ann banks 1,000, and this is Ben's roll?"
+
+
+def test_the_camera_asks_before_an_instant_win(told):
+    told.start(instant_win="all_ones")
+    assert told.see(*[1] * 6)["revision"] == 0
+    assert told.question == "1 1 1 1 1 1 wins the game at once. Did Ann throw that?"
+    assert told.choose("Not a roll")["revision"] == 0
+    told.see(*[1] * 6)
+    assert told.choose("Yes, Ann threw it")["winner"] == 0
+
+
+def test_a_die_settled_as_the_last_1_is_still_asked_about_as_a_win(told):
+    told.start(instant_win="all_ones")
+    told.see(*[1] * 5, die(2, Doubt.UNCLEAR_FACE))
+    assert told.restate(*[1] * 6)["question"]["kind"] == "instant_win"
+    assert told.choose("Yes, Ann threw it")["winner"] == 0
+
+
+def test_an_instant_win_after_an_untapped_bank_is_asked_about_too(told):
+    told.start(instant_win="all_alike")
+    told.see(1, 1, 1, 2, 3, 4)
+    told.see(*[3] * 6)
+    assert told.choose("Yes, Ann banks")["phase"] == "playing"
+    assert told.choose("Yes, Ben threw it")["winner"] == 1
+
+
+def test_an_untapped_bank_past_the_target_is_called_a_bust(told):
+    told.start(overshoot="bust", target=1000)
+    for points in 950, 0:
+        told.tap(Total(points=points))
+    told.see(1, 2, 3, 4, 6, 6)
+    told.see(1, 2, 3, 4, 4, 6)
+    assert told.question == "Ann goes bust, and this is Ben's roll?"
