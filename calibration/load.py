@@ -3,14 +3,11 @@
 Each case has its own real server on loopback, and each ratio compares samples taken in turn.
 """
 
-import selectors
 import socket
 import statistics
 import tempfile
-import threading
 import time
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing
 from pathlib import Path
 from random import Random
 from urllib.parse import urlsplit
@@ -18,7 +15,7 @@ from urllib.parse import urlsplit
 import click
 
 from calibration.kills import random_action
-from calibration.rigs.server_process import HOST, Server, running
+from calibration.rigs.server_process import HOST, Server, in_background, reading, running
 from scorekeeper.game.actions import End
 from scorekeeper.game.game import Game
 from scorekeeper.game.rules import Rules
@@ -61,50 +58,17 @@ class _Table:
     def action(self) -> float:
         action = random_action(self._random, self._game)
         self._game = self._game.act(action)
-        return self.timed(f"/api/games/{self.id}/actions", action.model_dump())
+        return self.server.timed(f"/api/games/{self.id}/actions", action.model_dump())
 
     def page(self) -> float:
-        return self.timed(f"/games/{self.id}") + self.timed(f"/api/games/{self.id}")
+        return self.server.timed(f"/games/{self.id}") + self.server.timed(f"/api/games/{self.id}")
 
     def lists(self) -> float:
-        return self.timed("/history") + self.timed("/api/games") + self.timed("/api/players")
-
-    def timed(self, path: str, body: object = None) -> float:
-        began = time.perf_counter()
-        status, _ = self.server.request(path, body)
-        if status != 200:
-            raise click.ClickException(f"{path} answered {status}.")
-        return 1000 * (time.perf_counter() - began)
-
-
-@contextmanager
-def _in_background(work: Callable[[], object], every_seconds: float = 0) -> Iterator[None]:
-    stop = threading.Event()
-
-    def loop() -> None:
-        while not stop.wait(every_seconds):
-            work()
-
-    thread = threading.Thread(target=loop)
-    thread.start()
-    try:
-        yield
-    finally:
-        stop.set()
-        thread.join()
-
-
-def _reading(streams: list[socket.socket]) -> Callable[[], None]:
-    selector = selectors.DefaultSelector()
-    for index, stream in enumerate(streams):
-        selector.register(stream, selectors.EVENT_READ, index)
-
-    def read() -> None:
-        for key, _ in selector.select(0.1):
-            if not streams[key.data].recv(1 << 16):
-                selector.unregister(key.fileobj)
-
-    return read
+        return (
+            self.server.timed("/history")
+            + self.server.timed("/api/games")
+            + self.server.timed("/api/players")
+        )
 
 
 def _spread(label: str, table: _Table) -> None:
@@ -126,8 +90,8 @@ def _crowds(game: Game) -> None:
         _spread("An action, with no screens and the camera still", table)
         streams = [stack.enter_context(server.open_stream(table.id)) for _ in range(SCREENS)]
         with (
-            _in_background(_reading(streams)),
-            _in_background(lambda: server.json("/api/camera/demo/throw", {}), _THROW_SECONDS),
+            in_background(reading(streams)),
+            in_background(lambda: server.json("/api/camera/demo/throw", {}), _THROW_SECONDS),
         ):
             _spread(f"With {SCREENS} screens, and a demo throw every {_THROW_SECONDS} s", table)
         for _ in range(ABANDONED):
@@ -175,10 +139,10 @@ def _odds(game: Game) -> None:
         for rules in ("play-in", "bone", "zilch", {"straight": 1234, "carry_over": "poker_pass"}):
             new = table.server.json("/api/games", {"players": _PLAYERS, "rules": rules})
             path = f"/api/games/{new['id']}"
-            solve = table.timed(f"{path}/odds")
+            solve = table.server.timed(f"{path}/odds")
             table.server.json(f"{path}/actions", {"type": "roll", "dice": [1, 1, 1, 5, 5, 2]})
-            odds = statistics.median(table.timed(f"{path}/odds") for _ in range(SAMPLES))
-            state = statistics.median(table.timed(path) for _ in range(SAMPLES))
+            odds = statistics.median(table.server.timed(f"{path}/odds") for _ in range(SAMPLES))
+            state = statistics.median(table.server.timed(path) for _ in range(SAMPLES))
             click.echo(
                 f"Odds for {rules}: solved in {solve:.0f} ms, then {odds:.1f} ms a query, "
                 f"{odds / state:.2f} times a query for the state"

@@ -2,10 +2,13 @@
 
 import json
 import re
+import selectors
 import socket
 import subprocess
 import sys
-from collections.abc import Iterator, Sequence
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from http.client import HTTPConnection
@@ -50,6 +53,14 @@ class Client:
             raise RuntimeError(f"{path} answered {status}: {content!r}")
         return json.loads(content)
 
+    def timed(self, path: str, body: object = None) -> float:
+        """The round trip, in milliseconds."""
+        began = time.perf_counter()
+        status, _ = self.request(path, body)
+        if status != 200:
+            raise RuntimeError(f"{path} answered {status}.")
+        return 1000 * (time.perf_counter() - began)
+
     def open_stream(self, game_id: int) -> socket.socket:
         """Asks for a game's events, and leaves reading them to the caller."""
         stream = socket.create_connection((HOST, self.port), PATIENCE_SECONDS)
@@ -76,3 +87,33 @@ def running(
             yield Server(int(found[1]), p)
         finally:
             p.kill()
+
+
+@contextmanager
+def in_background(work: Callable[[], object], every_seconds: float = 0) -> Iterator[None]:
+    stop = threading.Event()
+
+    def loop() -> None:
+        while not stop.wait(every_seconds):
+            work()
+
+    thread = threading.Thread(target=loop)
+    thread.start()
+    try:
+        yield
+    finally:
+        stop.set()
+        thread.join()
+
+
+def reading(streams: list[socket.socket]) -> Callable[[], None]:
+    selector = selectors.DefaultSelector()
+    for index, stream in enumerate(streams):
+        selector.register(stream, selectors.EVENT_READ, index)
+
+    def read() -> None:
+        for key, _ in selector.select(0.1):
+            if not streams[key.data].recv(1 << 16):
+                selector.unregister(key.fileobj)
+
+    return read
