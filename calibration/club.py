@@ -16,9 +16,9 @@ from random import Random
 
 import click
 
-from calibration.kills import random_action
 from calibration.rigs.server_process import Server, in_background, reading, running
 from scorekeeper.game import stored
+from scorekeeper.game.actions import Total
 from scorekeeper.game.game import Game
 from scorekeeper.game.names import name_key
 from scorekeeper.game.rules import Rules
@@ -33,6 +33,7 @@ SPELLS, SPELL_SECONDS = 4, 10
 GAMES_STORED, GAMES_A_NIGHT, DIFFERENT_GAMES = 5000, 24, 10
 PAGE_SAMPLES = 100
 
+_TURNS = 0, 500, 650, 1000
 _MEMBERS = [f"Member {number}" for number in range(TABLES * SEATS)]
 
 
@@ -66,7 +67,7 @@ class _Room:
         pace = TAPS_A_SECOND / len(self._games)
         while time.monotonic() + (pause := random.expovariate(pace)) < until:
             time.sleep(pause)
-            tap = {"type": "total", "points": random.choice([0, 500, 650, 1000])}
+            tap = {"type": "total", "points": random.choice(_TURNS)}
             self.times.append(self._server.timed(f"/api/games/{game}/actions", tap))
 
 
@@ -88,9 +89,10 @@ def _taps() -> None:
 
 
 def _played_out(random: Random) -> Game:
+    """One step a turn. Longer games would slow the history page, and flatter the standings."""
     game = Game.begin(_MEMBERS[:SEATS], Rules.of())
     while not game.position.over:
-        game = game.act(random_action(random, game))
+        game = game.act(Total(points=random.choice(_TURNS)))
     return game
 
 

@@ -64,11 +64,7 @@ class _Table:
         return self.server.timed(f"/games/{self.id}") + self.server.timed(f"/api/games/{self.id}")
 
     def lists(self) -> float:
-        return (
-            self.server.timed("/history")
-            + self.server.timed("/api/games")
-            + self.server.timed("/api/players")
-        )
+        return sum(map(self.server.timed, ("/history", "/api/games", "/api/players")))
 
 
 def _spread(label: str, table: _Table) -> None:

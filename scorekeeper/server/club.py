@@ -99,12 +99,13 @@ def round_page() -> str:
     room = table().room()
     players = {name_key(name): name for at in reversed(room.tables) for name in at.players}
     newest = room.tables and table().store.games.load_if_sound(room.tables[0].game)
-    tonight = {
-        "players": [players[key] for key in sorted(players)],
-        "tables": len({at.place.key for at in room.tables}) if room.is_club_night else None,
-        "rules": describe(newest.game.rules) if newest else None,
-    }
-    return render_template("round.html", tonight=tonight, most_tables=MAX_TABLES)
+    return render_template(
+        "round.html",
+        players=[players[key] for key in sorted(players)],
+        tables=len({at.place.key for at in room.tables}) if room.is_club_night else None,
+        rules=describe(newest.game.rules) if newest else None,
+        most_tables=MAX_TABLES,
+    )
 
 
 @blueprint.post("/api/rounds/shuffle")

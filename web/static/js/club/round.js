@@ -9,7 +9,7 @@ import { draft, keepDraft } from "../start/draft.js";
 const USUAL_TABLE = 4;
 const TYPING_MS = 300;
 
-const tonight = pageData();
+const lastRules = pageData();
 let ruleSets = [];
 let drawn = null;
 let latest = 0;
@@ -64,30 +64,31 @@ function onTyping() {
 }
 
 async function start() {
+  await rulesLoaded;
   const round = { tables: drawn, rules: ruleSets[byId("rules").value].values };
   const ending = () => ({ end_unfinished: true });
   if (!(await postAsking("Not every game is over", "/api/rounds", round, ending))) return;
   location.replace("/tables");
 }
 
-async function load() {
+async function loadRules() {
   const { presets, saved } = await get("/api/rules");
   const others = [...presets, ...saved].filter(
-    ({ values }) => JSON.stringify(values) !== JSON.stringify(tonight.rules?.values),
+    ({ values }) => JSON.stringify(values) !== JSON.stringify(lastRules?.values),
   );
-  ruleSets = tonight.rules ? [tonight.rules, ...others] : others;
+  ruleSets = lastRules ? [lastRules, ...others] : others;
   const option = ({ name }, value) =>
     el("option", { value, selected: value === draft().set }, name);
   fill(byId("rules"), ruleSets.map(option));
   byId("rules").onchange = ({ target }) => keepDraft({ set: Number(target.value) });
-  byId("players").value = draft().players ?? tonight.players.join("\n");
-  byId("tables").value = draft().tables ?? tonight.tables ?? "";
-  for (const id of ["players", "tables"]) byId(id).oninput = onTyping;
-  byId("shuffle").onclick = shuffle;
-  byId("start").onclick = reporting(start);
-  if (draft().drawn) show(draft().drawn);
-  else await shuffle();
 }
 
 ignoreDoubleTaps();
-reporting(load)();
+const rulesLoaded = reporting(loadRules)();
+byId("players").value = draft().players ?? byId("players").value;
+byId("tables").value = draft().tables ?? byId("tables").value;
+for (const id of ["players", "tables"]) byId(id).oninput = onTyping;
+byId("shuffle").onclick = shuffle;
+byId("start").onclick = reporting(start);
+if (draft().drawn) show(draft().drawn);
+else shuffle();
