@@ -15,6 +15,8 @@ from scorekeeper.game.values import FACES
 from scorekeeper.game.words import all_dice, of_a_kind
 
 _preset = cache(Rules.of)
+_RESERVED = ("play-in", "bone", "zilch")
+"""The later presets' names stay free, since tables may have saved their own rules under them."""
 
 
 def describe(rules: Rules) -> dict[str, Any]:
@@ -33,7 +35,7 @@ def describe(rules: Rules) -> dict[str, Any]:
 
 def describe_presets() -> list[dict[str, Any]]:
     return [
-        describe(_preset(key)) | {"title": preset.title, "about": preset.about}
+        describe(_preset(key)) | {"title": preset.title or preset.name, "about": preset.about}
         for key, preset in PRESETS.items()
     ]
 
@@ -65,7 +67,8 @@ def rules_name(rules: Rules) -> str:
 
 
 def is_preset_name(name: str) -> bool:
-    titles = (f"{title}{end}" for title in PRESET_NAMES.values() for end in ("", ", house rules"))
+    names = (PRESET_NAMES[key] for key in _RESERVED)
+    titles = (f"{title}{end}" for title in names for end in ("", ", house rules"))
     return name_key(name) in map(name_key, titles)
 
 

@@ -9,11 +9,10 @@ DEFAULT_PRESET = "play-in"
 @dataclass(frozen=True)
 class Preset:
     name: str
-    """Short, for a card's heading and the list of past games."""
-    title: str
-    """For someone who has never heard the name."""
     about: str
     values: Mapping[str, int | str]
+    title: str | None = None
+    """For a name that tells a newcomer nothing."""
 
 
 _PLAY_IN: dict[str, int | str] = {
@@ -49,39 +48,35 @@ _DOUBLING = _PLAY_IN | {
 PRESETS = {
     "play-in": Preset(
         "Play-in",
-        "Boxed Farkle",
         "The chart in the common boxed game: three 1s pay 300, and it takes 500 to open.",
         _PLAY_IN,
+        title="Boxed Farkle",
     ),
     "bone": Preset(
         "Bone",
-        "Doubling sets",
         "Three 1s pay 1,000, a fourth and a fifth alike each double a set, and any bank opens.",
         _DOUBLING | {"six_of_a_kind": 3000, "hot_dice": "must_if_one_roll"},
+        title="Doubling sets",
     ),
     "zilch": Preset(
-        "Zilch",
         "Zilch",
         "Bank 300 or more. Six dice with no score pay 500, and three farkles in a row cost 500.",
         _DOUBLING
         | {"minimum_bank": 300, "four_and_pair": 1500, "nothing_in_six": 500, "three_farkles": 500},
     ),
     "ten-thousand": Preset(
-        "Ten Thousand",
         "Dice 10,000",
         "It takes 1,000 to open, sets double, and a full house pays 1,500.",
         _DOUBLING | {"opening": 1000, "three_pairs": 1000, "full_house": 1500},
     ),
     "kingdom-come": Preset(
         "Kingdom Come",
-        "Tavern dice",
-        "As in Kingdom Come: Deliverance. The first to 4,000 wins, and runs of five score.",
+        "The video game's tavern dice: the first to 4,000 wins, and runs of five score.",
         _DOUBLING
         | {"target": 4000, "ending": "at_once"}
         | {"three_pairs": 0, "low_straight": 500, "high_straight": 750},
     ),
     "ten-rounds": Preset(
-        "Ten Rounds",
         "Ten rounds",
         "As in many apps: the best total after ten rounds wins. Bank 300 or more.",
         _DOUBLING
@@ -89,7 +84,6 @@ PRESETS = {
         | {"five_of_a_kind": "x3", "six_of_a_kind": "x4", "three_pairs": 750},
     ),
     "five-thousand": Preset(
-        "Five Thousand",
         "Five dice to 5,000",
         "A short game with five dice: only 1s, 5s, triples and 1 to 5 score.",
         _DOUBLING

@@ -1,5 +1,6 @@
 from playwright.sync_api import expect
 
+from scorekeeper.game.presets import PRESETS
 from tests.browser.checks import assert_accessible, assert_fits
 from tests.browser.playing import button, dialog, tap
 
@@ -52,12 +53,13 @@ def test_house_rules_are_changed_and_saved_under_a_name(page, client):
     expect(dialog(page).get_by_role("alert")).to_contain_text("not a number")
     page.get_by_label("Play to").fill("5 000")
     page.get_by_label("Four of a kind: how it pays").select_option("x2")
+    page.get_by_text("Dice and turns").tap()
     page.get_by_label("Leftover dice").select_option("piggyback")
     assert_accessible(page)
     page.get_by_label("Name for these rules").fill("Gran & <co>")
     tap(page, "Save")
     expect(button(page, "Gran & <co>")).to_have_attribute("aria-pressed", "true")
-    expect(page.locator("#rule-sets button")).to_have_count(4)
+    expect(page.locator("#rule-sets button")).to_have_count(len(PRESETS) + 1)
 
     rules = start(page, client)["rules"]
     chosen = {"target": 5000, "four_of_a_kind": "x2", "carry_over": "piggyback"}
@@ -72,7 +74,7 @@ def test_house_rules_are_changed_and_saved_under_a_name(page, client):
     page.goto("/new")
     tap(page, "Delete this set")
     tap(dialog(page), "Delete")
-    expect(page.locator("#rule-sets button")).to_have_count(3)
+    expect(page.locator("#rule-sets button")).to_have_count(len(PRESETS))
 
 
 def change_target(page, target, name=None):
@@ -91,7 +93,7 @@ def test_house_rules_are_in_view_and_neither_lost_nor_overwritten_unasked(new_pa
     seat(page, "Ann", "Ben")
     change_target(page, "5000")
     expect(page.locator("#start-rules")).to_have_text("Rules: Play-in, house rulesPlay to: 5,000")
-    tap(page, "Bone")
+    tap(page, "Doubling sets (Bone)")
     page.reload()
     tap(page, "Play-in, house rules")
 
@@ -102,7 +104,7 @@ def test_house_rules_are_in_view_and_neither_lost_nor_overwritten_unasked(new_pa
     tap(page, "Choose another name")
     page.get_by_label("Name for these rules").fill("Ours")
     tap(page, "Play these rules")
-    expect(page.locator("#rule-sets button").nth(-1)).to_have_text("Ours")
+    expect(page.locator("#rule-sets button").nth(-1)).to_have_text("OursPlay to: 6,000")
     saved = client.get("/api/rules").json["saved"]
     assert {each["name"]: each["values"]["target"] for each in saved} == {
         "Gran": 3000,

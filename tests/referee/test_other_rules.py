@@ -45,3 +45,21 @@ def test_an_untapped_bank_past_the_target_is_called_a_bust(told):
     told.see(1, 2, 3, 4, 6, 6)
     told.see(1, 2, 3, 4, 4, 6)
     assert told.question == "Ann goes bust, and this is Ben's roll?"
+
+
+def test_a_late_fifth_die_completes_the_roll_and_a_sixth_is_not_taken_in(told):
+    told.start("five-thousand")
+    first = [die(face) for face in (1, 1, 2, 3)]
+    told.see(*first)
+    fifth = die(1)
+    told.see(fifth, stayed=first)
+    assert (told.turn, told.question) == (("Ann", 0, [1, 1, 1, 2, 3]), None)
+    told.see(5, stayed=[*first, fifth])
+    assert told.turn == ("Ann", 0, [1, 1, 1, 2, 3])
+
+
+def test_a_cocked_die_that_completes_an_instant_win_is_not_called_a_farkle(told):
+    told.start(instant_win="all_alike", five_of_a_kind=0)
+    lying = [die(4) for _ in range(5)]
+    told.see(*lying, 2)
+    assert told.see(4, stayed=lying)["question"]["kind"] == "instant_win"

@@ -9,7 +9,6 @@ from scorekeeper.game.actions import Roll
 from scorekeeper.game.game import Game
 from scorekeeper.game.position import Position
 from scorekeeper.game.scoring import Sorted, scorer, without
-from scorekeeper.game.values import ALL_DICE
 from scorekeeper.table.referee.choices import Question
 from scorekeeper.table.referee.readings import (
     UNSEEN_DIE,
@@ -102,7 +101,7 @@ def left_lying(position: Position, counted: Counted | None, throw: Throw) -> Sor
     return ()
 
 
-def joined(earlier: Throw, throw: Throw) -> Throw | None:
+def joined(earlier: Throw, throw: Throw, all_dice: int) -> Throw | None:
     """The two as one roll, if the new dice join the earlier ones or replace those that are gone."""
     lying = {die.id for die in throw.stayed}
     untouched = tuple(die for die in earlier.dice if die.id in lying)
@@ -110,7 +109,7 @@ def joined(earlier: Throw, throw: Throw) -> Throw | None:
     dice = untouched + throw.dice
     if not untouched or gone not in (0, len(throw.dice)):
         return None
-    if len(throw.dice) > MOST_JOINING or len(dice) > ALL_DICE:
+    if len(throw.dice) > MOST_JOINING or len(dice) > all_dice:
         return None
     return replace(
         throw, dice=dice, stayed=tuple(d for d in throw.stayed if d.id not in _ids(dice))
@@ -121,7 +120,7 @@ def mends_question(game: Game, question: Question, throw: Throw) -> Throw | None
     """The throw in question, if this one completes it or throws its unclear die again."""
     if throw.id == question.throw.id:
         return throw
-    mended = joined(replace(question.throw, dice=question.dice), throw)
+    mended = joined(replace(question.throw, dice=question.dice), throw, game.rules.dice)
     if mended is None or len(mended.dice) > len(question.dice):
         return mended
     gone = [die for die in question.dice if die.id not in _ids(mended.dice)]

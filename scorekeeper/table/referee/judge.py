@@ -7,7 +7,6 @@ from scorekeeper.game.actions import Bank, Pass, Roll
 from scorekeeper.game.errors import IllegalMove
 from scorekeeper.game.game import Game
 from scorekeeper.game.scoring import Sorted
-from scorekeeper.game.values import ALL_DICE
 from scorekeeper.table.referee.amendments import Counted, joined, left_lying
 from scorekeeper.table.referee.choices import NOT_A_ROLL, Choice, Kind, Moves, Question, Verdict
 from scorekeeper.table.referee.doubts import ABOUT_MARKED_DICE
@@ -61,14 +60,15 @@ class Judge:
             if not counted.is_head_of(game):
                 return replace(self, notice=Remark(Phrase.TOO_LATE, dice=values_of(throw))), game
             return self._amend(game, counted, throw)
-        mended = joined(counted.throw, throw) if counted.is_head_of(game) else None
+        all_dice = game.rules.dice
+        mended = joined(counted.throw, throw, all_dice) if counted.is_head_of(game) else None
         if mended is None:
             return self.hear(game, throw, selection)
         mended = counted.as_corrected(game, mended)
         if len(mended.dice) > len(counted.throw.dice):
             count = len(mended.dice)
-            late = count == ALL_DICE or Hearing(game.head.back(1), mended).fits(count)
-            if late and len(counted.throw.dice) + len(counted.throw.stayed) < ALL_DICE:
+            late = count == all_dice or Hearing(game.head.back(1), mended).fits(count)
+            if late and len(counted.throw.dice) + len(counted.throw.stayed) < all_dice:
                 return self._amend(game, counted, mended)
             return self.hear(game, throw, selection)
         return self._thrown_again(game, counted, throw, mended, selection)
@@ -195,7 +195,7 @@ class Judge:
             farkle = Choice(Kind.FARKLE, label, moves, replacing=1, likely=likely)
             return self._asking(Question(asks, (farkle, *reversals), in_order(throw), 1)), game
         judge, now = self.hear(game, throw, counted.selection, replacing=1)
-        if judge.question or len(throw.dice) > ALL_DICE:
+        if judge.question or len(throw.dice) > game.rules.dice:
             return judge, now
         fixes = [offer for offer in judge.offers if offer.kind is not stands.kind]
         judge = replace(judge, notice=Remark(Phrase.ROLL_IS_NOW, dice=values_of(throw)))
@@ -265,7 +265,7 @@ def _farkling(game: Game, throw: Throw) -> Moves | None:
     """The last step with this throw in place of its open roll, if that makes it a farkle."""
     moves = (*game.head.actions[:-1], roll_of(throw))
     closed = game.position.turn.roll and not game.play(*moves, replacing=1).position.turn.roll
-    return moves if closed else None
+    return moves if closed and not game.rules.wins_outright(values_of(throw)) else None
 
 
 def _ends_a_turn(moves: Moves) -> bool:

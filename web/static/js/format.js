@@ -16,8 +16,20 @@ export function pointsIn(text) {
   return Math.min(Number(typed.replace(/\D/g, "")), Number.MAX_SAFE_INTEGER);
 }
 
+/** "350+200" is 550, and so is "350+200+", which is on its way to more. */
+export function sumIn(text) {
+  const typed = text.normalize("NFKC").split("+");
+  const parts = typed.filter((part) => part.trim()).map(pointsIn);
+  if (!parts.length || parts.includes(null)) return null;
+  const sum = parts.reduce((a, b) => a + b);
+  return Math.min(sum, Number.MAX_SAFE_INTEGER);
+}
+
 export function requirePoints(text) {
-  const points = pointsIn(text);
-  if (points === null) throw new Error(`“${text}” is not a number of points. Type it like 1,050.`);
-  return points;
+  const points = sumIn(text);
+  if (points !== null) return points;
+  const help = /^\s*[-−]/.test(text)
+    ? "To take points off, use Adjust a total in the menu."
+    : "Type it like 1,050.";
+  throw new Error(`“${text}” is not a number of points. ${help}`);
 }

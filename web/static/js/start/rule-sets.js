@@ -3,11 +3,11 @@
 import { post, send } from "../api.js";
 import { rulesSheet } from "../chart.js";
 import { ask, confirmed } from "../dialog.js";
-import { button, byId, el, fill, playerName, reporting } from "../dom.js";
+import { button, byId, el, fill, inlineForm, playerName, reporting } from "../dom.js";
+import { editRules } from "../house-rules.js";
 import { draft, keepDraft } from "./draft.js";
-import { editRules } from "./house-rules.js";
 
-const CHANGES_BESIDE_START = 3;
+const CHANGES_SHOWN = 3;
 
 let catalogue;
 let chosen;
@@ -24,9 +24,14 @@ export function chosenRules() {
 const sameRules = (a, b) => JSON.stringify(a.values) === JSON.stringify(b.values);
 const among = (sets, rules) => sets.some((each) => sameRules(each, rules));
 
+const titleOf = ({ name, title = name }) => (title === name ? name : `${title} (${name})`);
+
 /** Each set on offer, with a label that tells it from any other of its name. */
 function onOffer() {
-  const offered = [...catalogue.presets, ...catalogue.saved].map((rules) => [rules, rules.name]);
+  const offered = [...catalogue.presets, ...catalogue.saved].map((rules) => [
+    rules,
+    titleOf(rules),
+  ]);
   for (const rules of [edited, lastPlayed].filter(Boolean)) {
     const sets = offered.map(([each]) => each);
     const namesake = sets.some((each) => each.name === rules.name);
@@ -37,21 +42,31 @@ function onOffer() {
   return offered;
 }
 
-function drawBesideStart({ name, changes }) {
-  const more = changes.length - CHANGES_BESIDE_START;
-  const shown = [...changes.slice(0, CHANGES_BESIDE_START), ...(more > 0 ? [`${more} more`] : [])];
+function fewChanges({ changes }) {
+  const more = changes.length - CHANGES_SHOWN;
+  return [...changes.slice(0, CHANGES_SHOWN), ...(more > 0 ? [`${more} more`] : [])].join(" · ");
+}
+
+function drawBesideStart(rules) {
   fill(
     byId("start-rules"),
-    el("b", {}, "Rules: ", el("bdi", {}, name)),
-    shown.length > 0 && el("small", {}, shown.join(" · ")),
+    el("b", {}, "Rules: ", el("bdi", {}, rules.name)),
+    rules.changes.length > 0 && el("small", {}, fewChanges(rules)),
   );
+}
+
+function choice([rules, label], place) {
+  const about = el("small", { id: `about-${place}` }, rules.about ?? fewChanges(rules));
+  return button([playerName(label), about], () => choose(rules), {
+    "aria-label": label,
+    "aria-describedby": about.id,
+    "aria-pressed": sameRules(rules, chosen),
+  });
 }
 
 function choose(rules) {
   chosen = rules;
   keepDraft({ chosen, edited });
-  const choice = ([each, label]) =>
-    button(playerName(label), () => choose(each), { "aria-pressed": sameRules(each, chosen) });
   fill(byId("rule-sets"), onOffer().map(choice));
   fill(byId("rules-sheet"), rulesSheet(chosen));
   drawBesideStart(chosen);
@@ -84,6 +99,21 @@ async function save(name, rules, replace = false) {
   return use({ ...rules, name });
 }
 
+/** The editor's buttons: the rules can be played as they are, or also kept under a name. */
+function editorFooter(finishing) {
+  const name = () => naming.querySelector("input").value.trim();
+  const keep = (rules) => save(name(), rules);
+  const play = (rules) => (name() ? keep(rules) : use(rules));
+  const naming = inlineForm("Name for these rules", "Save", finishing(keep), {
+    placeholder: "Keep them under a name",
+    value: chosenRules().name,
+  });
+  return [
+    naming,
+    button("Play these rules", finishing(play), { class: "primary", "data-once": "" }),
+  ];
+}
+
 async function forget() {
   const forgotten = chosen;
   const text = "Games played with it keep their rules.";
@@ -99,6 +129,6 @@ export function wireRules(sets, lastGames) {
   lastPlayed = lastGames;
   edited = draft().edited;
   choose(draft().chosen ?? lastPlayed ?? catalogue.presets[0]);
-  byId("change-rules").onclick = () => editRules(catalogue.options, chosenRules(), use, save);
+  byId("change-rules").onclick = () => editRules(catalogue, chosenRules(), editorFooter);
   byId("forget").onclick = reporting(forget);
 }

@@ -13,6 +13,7 @@ import {
   reporting,
 } from "../dom.js";
 import { draft, keepDraft } from "./draft.js";
+import { chosenTeams, drawTeams, teamName, wireTeams } from "./teams.js";
 
 const SUGGESTIONS = 12;
 
@@ -62,6 +63,7 @@ const seatRow = (name, place) =>
     "li",
     {},
     playerName(name),
+    teamName(name) && el("small", { class: "name" }, teamName(name)),
     iconButton("up", `Move ${name} up`, () => move(place, place - 1), { disabled: place === 0 }),
     iconButton("down", `Move ${name} down`, () => move(place, place + 1), {
       disabled: place === seats.length - 1,
@@ -71,6 +73,7 @@ const seatRow = (name, place) =>
 
 function draw() {
   keepDraft({ seats, starter });
+  drawTeams(seats);
   fill(byId("seats"), seats.map(seatRow));
   const suggestion = (name) =>
     button(
@@ -110,13 +113,15 @@ async function seatTyped() {
 export async function seating() {
   await Promise.all([arrivals, seatTyped()]);
   const { value } = byId("starter");
-  return { players: seats, starter: value === "roll_off" ? value : Number(value) };
+  const first = value === "roll_off" ? value : Number(value);
+  return { players: seats, starter: first, teams: chosenTeams() };
 }
 
-export function wireSeats({ names, last_game }) {
+export function wireSeats({ names, last_game }, teams) {
   seats = draft().seats ?? last_game;
   starter = draft().starter ?? null;
   known = names;
+  wireTeams(teams, draw);
   const add = (_, input) => {
     input.focus();
     return seatTyped();

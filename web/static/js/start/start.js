@@ -7,6 +7,7 @@ import { ignoreDoubleTaps } from "../double-tap.js";
 import { chosenRules, wireRules } from "./rule-sets.js";
 import { seating, shuffleSeats, wireSeats } from "./seats.js";
 import { tableName, wireTable } from "./table.js";
+import { byName } from "./teams.js";
 
 async function start() {
   const wanted = { ...(await seating()), rules: chosenRules(), name: tableName() };
@@ -17,7 +18,8 @@ async function start() {
 async function load() {
   const [players, ruleSets] = await Promise.all([get("/api/players"), get("/api/rules")]);
   const table = await wireTable(shuffleSeats);
-  wireSeats({ ...players, last_game: table.players ?? players.last_game });
+  const teams = table.teams ?? byName(players.last_teams, players.last_game);
+  wireSeats({ ...players, last_game: table.players ?? players.last_game }, teams);
   wireRules(ruleSets, table.rules ?? pageData());
   byId("start").onclick = reporting(start);
   byId("start").disabled = false;

@@ -3,6 +3,7 @@
 import { get } from "../api.js";
 import { byId } from "../dom.js";
 import { draft, keepDraft } from "./draft.js";
+import { byName } from "./teams.js";
 
 /** `?table=ID` is the next game at that game's table, and `?table` a further table. */
 const wanted = new URLSearchParams(location.search).get("table");
@@ -14,16 +15,17 @@ async function furtherTable() {
   const taken = (number) => tables.some(({ name }) => name?.toLowerCase() === `table ${number}`);
   let number = tables.length + 1;
   while (taken(number)) number += 1;
-  return { name: `Table ${number}`, players: [] };
+  return { name: `Table ${number}`, players: [], teams: [] };
 }
 
 async function sameTable() {
-  const { name, players, order, rules } = await get(`/api/games/${Number(wanted)}`);
+  const { name, players, order, rules, teams } = await get(`/api/games/${Number(wanted)}`);
   const staying = order.map((index) => players[index]).filter(({ status }) => status !== "left");
-  return { name, rules, players: staying.map((player) => player.name) };
+  const names = (some) => some.map((player) => player.name);
+  return { name, rules, players: names(staying), teams: byName(teams, names(players)) };
 }
 
-/** Resolves to the `players` and `rules` that this table starts from, where the address names one. */
+/** Resolves to the `players`, `teams` and `rules` to start from, where the address names a table. */
 export async function wireTable(shuffle) {
   const table = wanted === null ? {} : await (wanted ? sameTable() : furtherTable());
   const input = byId("table-name");

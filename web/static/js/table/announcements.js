@@ -10,6 +10,7 @@ function stampText(kind, state) {
   const offer = state.carry_over?.kind === "piggyback" ? "Piggyback?" : "Poker Pass?";
   const texts = {
     farkle: "Farkle!",
+    bust: "Bust!",
     hot_dice: "Hot dice!",
     carry_over: offer,
     last_round: "Last round!",

@@ -3,9 +3,8 @@
 import { openDialog } from "../dialog.js";
 import { die, faceKeys } from "../dice.js";
 import { button, el, fill, icon, toast } from "../dom.js";
+import { state } from "./live.js";
 import { inTurn } from "./taps.js";
-
-const MOST_DICE = 6;
 
 /** What the camera saw of one die. Pictures do not outlive a restart, so one may fail to come. */
 export const diePicture = (address) =>
@@ -97,7 +96,7 @@ export function editDice({ title, dice, place = 0, save, above, below, advise, t
   function choose(next) {
     const values = counted();
     chosen = next;
-    add.disabled = values.length >= MOST_DICE || values.includes(null);
+    add.disabled = values.length >= state.rules.values.dice || values.includes(null);
     remove.disabled = edited.length === 1;
     done.disabled = !values.length || values.includes(null);
     fill(row, edited.map(column));

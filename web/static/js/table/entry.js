@@ -1,7 +1,7 @@
 // Scoring by hand, three ways: the full roll, only the dice kept, or the turn as one number.
 
 import { confirmed } from "../dialog.js";
-import { number, pointsIn, requirePoints } from "../format.js";
+import { number, requirePoints, sumIn } from "../format.js";
 import { actAsked } from "./ask-first.js";
 import { setTypedDice, setTypedTotal, typedDice, typedTotal } from "./draft.js";
 import { redraw, state } from "./live.js";
@@ -37,7 +37,7 @@ export const diceExpected = () =>
 /** The action that what is typed stands for, or null. */
 export function typedAction() {
   if (mode() === "total") {
-    const points = pointsIn(typedTotal());
+    const points = sumIn(typedTotal());
     return points === null ? null : { type: "total", points };
   }
   const dice = typedDice();
@@ -54,6 +54,11 @@ function editDice(dice, short) {
 export function editTotal(text) {
   setTypedTotal(text);
   redraw();
+}
+
+export function addPlus() {
+  const text = typedTotal().trim();
+  if (text && !text.endsWith("+")) editTotal(`${text}+`);
 }
 
 async function enterDice(short = null) {

@@ -17,6 +17,7 @@ function onKey(event) {
   if (document.querySelector("dialog[open]")) return;
   const pressed = BUTTONS[event.key.toLowerCase()];
   if (/^\d$/.test(event.key)) onDigit(event);
+  else if (event.key === "+" && mode() === "total") byId("total").focus();
   else if (event.key === "Backspace" && event.target !== byId("total")) erase();
   else if (event.key === "Enter" && !event.target.closest("button, a")) {
     event.preventDefault();

@@ -10,6 +10,7 @@ import { gameApi, state } from "./live.js";
 import { asOneRoll, holdCamera, longestRoll } from "./typed-roll.js";
 
 const FIRST_STEP = { total: "Type the turn’s points first.", kept: "Tap the dice kept first." };
+const BUST = "Past the target: a bust.";
 
 let verdict = { of: null };
 
@@ -33,16 +34,16 @@ function verdictOn(action) {
 }
 
 /** What Bank would take now, counting what is typed, and why it may not. */
-function bankOffer(action, { points, refusal, bank_refusal }) {
+function bankOffer(action, { points, refusal, bank_refusal, busts }) {
   if (state.phase !== "playing") return { points: 0, refusal: "The game has not started." };
   if (state.camera.throwing) return { ...state.bank, refusal: "The dice are in the air." };
   if (!action && !state.at_stake && entry.mode() in FIRST_STEP) {
     return { points: 0, refusal: FIRST_STEP[entry.mode()] };
   }
-  if (!action) return state.bank;
+  if (!action) return { ...state.bank, busts: state.exact?.busts };
   if (action.type === "roll") return { ...state.bank, refusal: entry.UNFINISHED_ROLL };
-  if (action.type === "total") return { points: action.points, refusal };
-  return { points: state.turn.points + (points ?? 0), refusal: refusal ?? bank_refusal };
+  if (action.type === "total") return { points: action.points, refusal, busts };
+  return { points: state.turn.points + (points ?? 0), refusal: refusal ?? bank_refusal, busts };
 }
 
 /** What a player must be told before the typed dice go in. */
@@ -78,6 +79,12 @@ function drawDicePad(judged) {
   byId("entry-hint").classList.toggle("warning", Boolean(warned));
 }
 
+function drawTotal(field) {
+  if (field.value === typedTotal()) return;
+  field.value = typedTotal();
+  field.scrollLeft = field.scrollWidth; // the end of a long sum
+}
+
 export function drawKeypads() {
   if (state.phase === "over") return;
   const shown = entry.mode();
@@ -91,13 +98,13 @@ export function drawKeypads() {
   byId("camera-pad").hidden = shown !== "camera";
   byId("dice-pad").hidden = !["roll", "kept"].includes(shown);
   byId("total-pad").hidden = shown !== "total";
-  if (byId("total").value !== typedTotal()) byId("total").value = typedTotal();
+  drawTotal(byId("total"));
   const judged = verdictOn(action);
   drawDicePad(judged);
   holdCamera(action?.type === "roll");
-  const { points, refusal } = bankOffer(action, judged);
+  const { points, refusal, busts } = bankOffer(action, judged);
   byId("bank-points").textContent = number(points);
-  byId("bank-reason").textContent = refusal ?? "";
+  byId("bank-reason").textContent = refusal ?? (busts ? BUST : "");
   byId("bank").classList.toggle("barred", Boolean(refusal));
   for (const id of ["bank", "farkle", "pass"]) {
     byId(id).disabled = state.phase !== "playing" || state.camera.throwing;
@@ -112,6 +119,7 @@ export function wireKeypads() {
   }
   for (const key of document.querySelectorAll(".erase")) key.onclick = entry.erase;
   byId("total").oninput = (event) => entry.editTotal(event.target.value);
+  byId("plus").onclick = entry.addPlus;
   byId("join").onclick = () => entry.joinRolls();
   byId("enter").onclick = entry.enter;
   byId("bank").onclick = entry.bank;

@@ -5,6 +5,7 @@ import { rulesSheet } from "../chart.js";
 import { confirmed, openDialog } from "../dialog.js";
 import { button, el, icon } from "../dom.js";
 import { state } from "./live.js";
+import { openAdjust, openRuleChange } from "./pencil.js";
 import { openCoach, openPlayers } from "./players.js";
 import { openScorecard } from "./scorecard.js";
 import { canSpeak, setSpeaking, speaking } from "./speech.js";
@@ -13,6 +14,12 @@ import { act, check, inTurn } from "./taps.js";
 export function openRules() {
   const dialog = openDialog(`Rules: ${state.rules.name}`, () => rulesSheet(state.rules), "wide");
   dialog.lastChild.tabIndex = 0; // it may scroll, and holds nothing else to focus
+  if (state.phase === "over") return;
+  const change = () => {
+    dialog.close();
+    openRuleChange();
+  };
+  dialog.append(el("footer", {}, button([icon("pencil"), "Change the rules"], change)));
 }
 
 async function endEarly() {
@@ -52,6 +59,7 @@ export function openMenu() {
       item("card", "Scorecard", openScorecard),
       item("book", "Rules", openRules),
       item("people", "Players", openPlayers),
+      playing && item("pencil", "Adjust a total", openAdjust),
       playing && item("bulb", "Coach", openCoach),
       canSpeak && toggle("speaker", "Spoken calls", speaking(), setSpeaking),
       toggle("moon", "Dark", document.documentElement.dataset.theme === "dark", setDark),

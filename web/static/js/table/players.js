@@ -77,10 +77,14 @@ function seatRow(player, open) {
 /** The form for a late arrival, and the function that keeps its list of places current. */
 function joinForm() {
   const place = el("select", { "aria-label": "Where they sit" });
+  const teams = state.teams?.map(({ name }, value) => el("option", { value }, `Plays for ${name}`));
+  const smallest = el("option", { value: "" }, "Plays for the smallest team");
+  const team = el("select", { "aria-label": "Their team", hidden: !teams }, smallest, teams);
+  const chosen = ({ value }) => (value ? Number(value) : undefined);
   const join = (name, input) =>
     inTurn(async () => {
       if (input.value !== name && state.players.at(-1).name === name.trim()) return; // sent twice
-      await act({ type: "join", name, after: place.value ? Number(place.value) : undefined });
+      await act({ type: "join", name, after: chosen(place), team: chosen(team) });
       if (input.value === name) input.value = "";
       place.value = "";
     });
@@ -100,6 +104,7 @@ function joinForm() {
     { class: "stack" },
     el("h3", {}, "Someone joins late"),
     place,
+    team,
     inlineForm("Name of the new player", "Join", join, { placeholder: "Name" }),
   );
   return { form, drawPlaces };

@@ -7,7 +7,7 @@ import { number, requirePoints } from "../format.js";
 import { actAsked } from "./ask-first.js";
 import { follow, gameApi, state } from "./live.js";
 import { tellMoments } from "./players.js";
-import { roundsTable } from "./scores.js";
+import { cardRows, roundsTable } from "./scores.js";
 import { inTurn } from "./taps.js";
 
 /** The cell as the card has it now, or undefined once it is undone or too far back to be sent. */
@@ -63,9 +63,9 @@ export function openScorecard() {
     const opening = drawn === null;
     drawn = current.revision;
     if (!opening) tellMoments(news, current);
-    const { rounds } = await get(`${gameApi}/scorecard`);
+    const { rounds, lines } = await get(`${gameApi}/scorecard`);
     if (current.revision !== drawn) return;
-    fill(sheet, roundsTable(current, rounds, openCorrection));
+    fill(sheet, roundsTable(current, cardRows({ rounds, lines }), openCorrection));
     if (opening) sheet.scrollTop = sheet.scrollHeight;
   });
   dialog.addEventListener("close", follow(draw));

@@ -2,36 +2,49 @@
 
 import { button, byId, el, icon, paint, playerName } from "../dom.js";
 import { number } from "../format.js";
+import { lineUps, sideOf } from "./sides.js";
 
 const FEW_PLAYERS = 4;
 const SOME_PLAYERS = 10;
 const ABSENT = { sitting_out: "sitting out", left: "left" };
 
-const cellWord = ({ outcome, points }) =>
-  points === 0 ? { farkle: "Farkle", pass: "Pass", bank: "0" }[outcome] : number(points);
+function cellWord({ outcome, points, bust }) {
+  if (points !== 0) return number(points);
+  return bust ? "Bust" : { farkle: "Farkle", pass: "Pass", bank: "0" }[outcome];
+}
 
-function note({ rules, phase }, player, lastTurn) {
+function note({ rules, phase, scorecard, players }, index) {
+  const player = players[index];
   if (player.status !== "playing") return ABSENT[player.status];
   if (phase === "over") return "";
   if (rules.values.three_farkles && player.farkles_in_a_row === 2) return "two farkles in a row";
   if (!player.on_board) return "not on the board yet";
-  return lastTurn ? `last turn: ${cellWord(lastTurn)}` : "";
+  const turns = scorecard.rounds.map((round) => round.cells[index]).filter(Boolean);
+  return turns.length ? `last turn: ${cellWord(turns.at(-1))}` : "";
+}
+
+function teamNote({ players, phase }, members) {
+  const own = members.map((index) => players[index]);
+  if (!own[0].on_board && phase !== "over") {
+    return `${own.map(({ name }) => name).join(", ")}: not on the board yet`;
+  }
+  return own.map(({ name, total }) => `${name} ${number(total)}`).join(" · ");
 }
 
 /** The target, or the leader's total in a game that has none. */
-const finishLine = ({ rules, players }) =>
-  rules.values.target || Math.max(1, ...players.map((player) => player.total));
+const finishLine = ({ rules, players, teams }) =>
+  rules.values.target || Math.max(1, ...(teams ?? players).map((side) => side.total));
 
-function standing(state, index) {
-  const player = state.players[index];
-  const turns = state.scorecard.rounds.map((round) => round.cells[index]).filter(Boolean);
+function standing(state, members) {
+  const { name, total } = sideOf(state, members[0]);
   return {
-    name: player.name,
-    total: player.total,
-    away: player.status !== "playing",
-    note: note(state, player, turns.pop()),
-    mark: (index === state.winner && "crown") || (index === state.current && "play"),
-    share: Math.min(1, Math.max(0, player.total / finishLine(state))),
+    name,
+    total,
+    away: members.every((index) => state.players[index].status !== "playing"),
+    note: state.teams ? teamNote(state, members) : note(state, members[0]),
+    mark:
+      (members.includes(state.winner) && "crown") || (members.includes(state.current) && "play"),
+    share: Math.min(1, Math.max(0, total / finishLine(state))),
   };
 }
 
@@ -52,7 +65,7 @@ function cell(turn, name, round, onCell) {
   const content = [
     el("span", { class: turn.outcome }, cellWord(turn), turn.corrected && icon("pencil")),
     turn.corrected && el("span", { class: "unseen" }, "corrected"),
-    el("small", {}, number(turn.total)),
+    el("small", {}, number(turn.side_total)),
   ];
   if (!onCell) return el("td", {}, content);
   return el(
@@ -62,10 +75,18 @@ function cell(turn, name, round, onCell) {
   );
 }
 
+/** The rounds in order, with the adjustments and changes of rules that stand between them. */
+export function cardRows({ rounds, lines }) {
+  const between = lines.map(({ after_round, text }) => ({ number: after_round, text }));
+  return [...rounds, ...between].sort((a, b) => a.number - b.number);
+}
+
 /** The scorecard's grid. With `onCell(turn, name, round)`, each turn is a button. */
-export function roundsTable({ players, order }, rounds, onCell) {
+export function roundsTable({ players, order }, rows, onCell) {
   const heading = (index) => el("th", { scope: "col" }, playerName(players[index].name));
-  const row = (round) =>
+  const lineRow = ({ text }) =>
+    el("tr", {}, el("td", { class: "line", colspan: order.length + 1 }, text));
+  const roundRow = (round) =>
     el(
       "tr",
       {},
@@ -77,7 +98,11 @@ export function roundsTable({ players, order }, rounds, onCell) {
     "table",
     { class: "rounds" },
     el("thead", {}, el("tr", {}, corner, order.map(heading))),
-    el("tbody", {}, rounds.map(row)),
+    el(
+      "tbody",
+      {},
+      rows.map((row) => (row.cells ? roundRow(row) : lineRow(row))),
+    ),
   );
 }
 
@@ -92,19 +117,20 @@ function showCurrent(list, standings) {
 }
 
 export function drawScores(state, onCell) {
-  const count = state.players.length;
+  const standings = lineUps(state).map((members) => standing(state, members));
+  const count = standings.length;
   const few = count <= FEW_PLAYERS;
   const pad = byId("pad");
   byId("rules-name").textContent = [state.name, state.rules.name].filter(Boolean).join(" · ");
   pad.dataset.crowd = few ? "few" : count <= SOME_PLAYERS ? "some" : "many";
   pad.style.setProperty("--players", count);
-  const standings = state.order.map((index) => standing(state, index));
   paint(byId("totals"), standings, (rows) => rows.map(standingRow));
   showCurrent(byId("totals"), standings);
-  const newestFirst = few ? [...state.scorecard.rounds].reverse() : [];
+  const narrow = state.players.length <= FEW_PLAYERS;
+  const newestFirst = narrow ? cardRows(state.scorecard).reverse() : [];
   paint(
     byId("recent"),
-    [standings, newestFirst],
-    () => few && roundsTable(state, newestFirst, onCell),
+    [state.players, state.order, newestFirst],
+    () => narrow && roundsTable(state, newestFirst, onCell),
   );
 }

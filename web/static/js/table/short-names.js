@@ -59,8 +59,8 @@ function fit(node) {
 
 let fitted = null;
 
-export function fitNames({ players, at_stake }) {
-  names = players.map((player) => player.name);
+export function fitNames({ players, teams, at_stake }) {
+  names = [...players, ...(teams ?? [])].map((each) => each.name);
   // The headline shares its line with the stake.
   const room = JSON.stringify([names, at_stake]);
   for (const node of document.querySelectorAll(PLACES)) {

@@ -142,7 +142,7 @@ function enqueue(tap) {
 
 /** Runs `task` after the taps before it. It outlives a reload only once it is sending. */
 export function inTurn(task) {
-  enqueue({ task, label: "A change" });
+  return enqueue({ task, label: "A change" });
 }
 
 /**

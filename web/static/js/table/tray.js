@@ -3,10 +3,11 @@
 import { dice, die, knownFaces } from "../dice.js";
 import { button, byId, el, icon, paint, playerName } from "../dom.js";
 import { diceCount, number } from "../format.js";
+import { sideOf } from "./sides.js";
 
 const ROLL_OFF_DICE = 2;
 /** Moments that tell what a mend did, which nothing else on the tray would show. */
-const MENDS = ["corrected", "reopened", "dropped", "play_on"];
+const MENDS = ["corrected", "reopened", "dropped", "play_on", "adjusted"];
 
 function headline(state) {
   if (state.phase !== "over") {
@@ -14,28 +15,43 @@ function headline(state) {
     return [playerName(state.players[state.current].name), el("span", {}, doing)];
   }
   if (state.winner === null) return "Game over";
-  return [playerName(state.players[state.winner].name), el("span", {}, " wins!")];
+  const { name } = sideOf(state, state.winner);
+  return [playerName(name), el("span", {}, state.solo ? " is done!" : " wins!")];
 }
 
-function situation({ phase, needs, players, round, last_round, ended_early, ending_note }) {
+function afterwards({ solo, round, ended_early, ending_note }) {
+  const when = `${ended_early ? "Ended early" : solo ? "Finished" : "Decided"} in round ${round}`;
+  return [when, ending_note, solo?.text];
+}
+
+/** What the player must know now. */
+function situation(state) {
+  const { phase, needs, exact, last_round } = state;
   if (phase === "roll_off") return ["The highest two dice start."];
-  if (phase === "over") {
-    return [`${ended_early ? "Ended early" : "Decided"} in round ${round}`, ending_note];
-  }
+  if (phase === "over") return afterwards(state);
   const lines = [];
   if (needs.to_beat !== null) {
     const gap = needs.more_to_lead
       ? `${number(needs.more_to_lead)} more to lead`
       : "enough to lead";
-    lines.push(`Last round: beat ${number(needs.to_beat)} (${players[needs.leader].name}), ${gap}`);
+    const leader = sideOf(state, needs.leader).name;
+    lines.push(`Last round: beat ${number(needs.to_beat)} (${leader}), ${gap}`);
   } else if (last_round) lines.push("Last round");
-  if (needs.more_to_open) lines.push(`${number(needs.more_to_open)} more to get on the board`);
+  if (exact?.busts) lines.push(`A bust: past the ${number(exact.needs)} needed`);
+  else if (needs.more_to_open) lines.push(`${number(needs.more_to_open)} more to get on the board`);
+  else if (exact) lines.push(`Needs exactly ${number(exact.needs)}`);
   return lines;
+}
+
+/** What is said when nothing presses. */
+function routine({ round, rules, solo }) {
+  const of = rules.values.rounds ? ` of ${rules.values.rounds}` : "";
+  return [`Round ${round}${of}${solo?.text ? ` · ${solo.text}` : ""}`];
 }
 
 function stake(state) {
   if (state.phase === "playing") return ["At stake", state.at_stake];
-  return state.winner === null ? [] : ["Points", state.players[state.winner].total];
+  return state.winner === null ? [] : ["Points", sideOf(state, state.winner).total];
 }
 
 const showsFarkle = ({ last_roll, moments }) =>
@@ -136,8 +152,8 @@ export function drawTray(state, onDie) {
   paint(byId("headline"), [phase, winner, players[current ?? winner]?.name], () => headline(state));
   byId("tray").dataset.phase = phase;
   const pressing = situation(state);
-  paint(byId("situation"), pressing.length ? pressing : [`Round ${state.round}`], lines);
-  byId("situation").classList.toggle("routine", !pressing.length);
+  paint(byId("situation"), pressing.length ? pressing : routine(state), lines);
+  byId("situation").classList.toggle("routine", !pressing.length && !state.rules.values.rounds);
   paint(byId("stake"), stake(state), ([label, points]) => [
     label && [el("span", {}, label), el("b", {}, number(points))],
   ]);
