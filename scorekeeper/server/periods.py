@@ -47,7 +47,7 @@ class Period:
         if self.first and self.range is Range.TONIGHT:
             return _start_of(self.first, NIGHT_ENDS), None
         since = _start_of(self.first) if self.first and self.first > _EARLIEST else None
-        until = self.last and _start_of(min(self.last, _LATEST) + timedelta(days=1))
+        until = _start_of(min(self.last, _LATEST) + timedelta(days=1)) if self.last else None
         return since, until
 
     @property

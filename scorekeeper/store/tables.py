@@ -63,8 +63,8 @@ class Tables:
             row = db.execute(query, (place.key,)).fetchone()
         return row["id"] if row and not (unfinished and row["over"]) else None
 
-    def move(self, game_id: int, place: Place) -> None:
-        """A table with no name takes its earlier games along, so that their links still lead on."""
+    def move(self, game_id: int, place: Place) -> dict[int, Place]:
+        """Gives the games now there. A table with no name takes its earlier games along."""
         with self._database.transaction() as db:
             db.execute(
                 "UPDATE games SET table_key = ? WHERE table_key != '' AND table_key ="
@@ -75,6 +75,8 @@ class Tables:
                 "UPDATE games SET name = ?, table_key = ?, touched = ? WHERE id = ?",
                 (place.name, place.key, saved_game.now(), game_id),
             )
+            query = "SELECT id, name, table_key FROM games WHERE table_key = ?"
+            return {row["id"]: Place.of(row) for row in db.execute(query, (place.key,))}
 
     def put_away(self, game_id: int) -> None:
         with self._database.transaction() as db:

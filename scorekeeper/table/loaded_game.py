@@ -1,6 +1,7 @@
 """The games in memory, each with its move in progress, kept the same as they are on disk."""
 
 import logging
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from scorekeeper.game.errors import IllegalMove
@@ -90,13 +91,10 @@ class LoadedGames:
         self._loaded.pop(game_id, None)
         return found
 
-    def moved(self, loaded: LoadedGame, place: Place) -> None:
-        """Does in memory what `Tables.move` has done on disk."""
-        old = loaded.saved.place
-        for other in self._loaded.values():
-            if old.key and not old.name and other.saved.place.key == old.key:
-                other.saved = replace(other.saved, place=replace(other.saved.place, key=place.key))
-        loaded.saved = replace(loaded.saved, place=place)
+    def set_places(self, places: Mapping[int, Place]) -> None:
+        for game_id in places.keys() & self._loaded.keys():
+            loaded = self._loaded[game_id]
+            loaded.saved = replace(loaded.saved, place=places[game_id])
 
     def commit(self, loaded: LoadedGame, game: Game, in_progress: Pending) -> None:
         """Both reach the disk together, or a `StoreError` leaves everything as it was."""

@@ -42,7 +42,7 @@ def draw(room: Room, players: Sequence[str], tables: int, random: Random) -> lis
         return sum(a == b for at in before for a, b in combinations(filter(None, at), 2))
 
     best = min((shuffled() for _ in range(SHUFFLES)), key=meet_again)
-    places = _places(room, tables)
+    places = _places(room, players, tables)
     return [Drawn(name, seats, after) for (name, after), seats in zip(places, best, strict=True)]
 
 
@@ -65,10 +65,14 @@ def unfinished(room: Room, drawn: Sequence[Drawn], end_them: bool) -> list[Table
     return busy
 
 
-def _places(room: Room, wanted: int) -> list[tuple[str, int | None]]:
+def _places(room: Room, players: Sequence[str], wanted: int) -> list[tuple[str, int | None]]:
     """Tonight's tables keep their names. The camera's is the last to be given up."""
     newest = {table.place.key: table for table in reversed(room.tables)}
-    known = [table for table in room.by_name if newest[table.place.key] is table]
+    known = [
+        table
+        for table in room.by_name
+        if newest[table.place.key] is table and (table.over or share(table, players))
+    ]
     staying = sorted(known, key=lambda table: table is not room.holder)[:wanted]
     numbered = (f"Table {number}" for number in count(1))
     free = (name for name in numbered if name_key(name) not in newest)

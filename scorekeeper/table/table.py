@@ -15,18 +15,18 @@ from scorekeeper.game.table_moves import player_at
 from scorekeeper.game.values import ALL_DICE, Team
 from scorekeeper.store.folder import StoreError
 from scorekeeper.store.games import SavedGame
-from scorekeeper.store.saved_game import HOME, Place
+from scorekeeper.store.saved_game import HOME
 from scorekeeper.store.store import Store
 from scorekeeper.table import scorecard, view
 from scorekeeper.table.camera_state import CameraState
-from scorekeeper.table.club import Follow, Room, share
+from scorekeeper.table.club import Follow, Room
 from scorekeeper.table.loaded_game import LoadedGame, LoadedGames
 from scorekeeper.table.next_round import Drawn, unfinished
 from scorekeeper.table.outcomes import Counts
 from scorekeeper.table.pending import TAPS_REMEMBERED, Pending
+from scorekeeper.table.places import Places
 from scorekeeper.table.referee import Ruling
 from scorekeeper.table.referee_view import picture, referee_view
-from scorekeeper.table.rematch import rematch_of
 from scorekeeper.table.screens import Screen, Screens
 from scorekeeper.table.solo import solo_view
 from scorekeeper.table.view import Json
@@ -47,11 +47,9 @@ class Table:
     def __init__(self, store: Store) -> None:
         self.store = store
         self.screens = Screens()
-        self.followed = store.games.followed()
-        self.tv = store.tables.tv()
-        """The standings that the TV shows, or None for the followed game."""
         self._lock = threading.Lock()
         self._loaded = LoadedGames(store.games)
+        self._places = Places(store, self._loaded, self._publish_all)
         self._camera = CameraState()
         self.on_outcome: Callable[[Throw, Counts], None] = lambda throw, counts: None
         """Hears, under the lock, each time that a recent throw becomes something else."""
@@ -60,6 +58,14 @@ class Table:
         self._sequence = time.time_ns() // 1_000_000
 
     # Looking
+
+    @property
+    def followed(self) -> int | None:
+        return self._places.followed
+
+    @property
+    def tv(self) -> str | None:
+        return self._places.tv
 
     def state(self, game_id: int) -> Json:
         with self._lock:
@@ -70,7 +76,7 @@ class Table:
             return self._load(game_id).saved
 
     def room(self) -> Room:
-        return Room(self.store.tables.in_use(), self.followed)
+        return self._places.room()
 
     def scorecard(self, game_id: int) -> Json:
         return scorecard.card(self.game(game_id).game.position)
@@ -106,56 +112,31 @@ class Table:
     ) -> Json:
         game = Game.begin(names, rules, starter, teams)
         with self._lock:
-            place = Place.apart(name) if name else HOME
-            takes = self.room().takes_camera(follow, place, names)
-            if not takes and place == HOME:
-                place = Place.apart(None)
-            return self._open(self.store.games.add(game, place=place, follow=takes).id, takes)
+            return self._state(self._load(self._places.start(game, name, follow)))
 
     def rematch(self, game_id: int, follow: Follow | None = None) -> Json:
         with self._lock:
-            old = self._load(game_id)
-            begun = self.store.games.rematch(game_id)
-            if follow is None:
-                follow = self._rematch_takes_camera(old, begun)
-            if begun is not None:
-                return self._resume(self._load(begun), follow)
-            game, coached = rematch_of(old.saved)
-            takes = self._takes_camera(old, follow)
-            saved = self.store.games.add(game, coached, game_id, old.saved.place, takes)
-            return self._open(saved.id, takes)
+            return self._state(self._load(self._places.rematch(self._load(game_id), follow)))
 
     def resume(self, game_id: int, follow: Follow = True) -> Json:
         with self._lock:
-            return self._resume(self._load(game_id), follow)
+            return self._state(self._load(self._places.resume(self._load(game_id), follow)))
 
     def start_round(self, drawn: Sequence[Drawn], rules: Rules, end_unfinished: bool) -> list[int]:
-        games = [(Game.begin(table.players, rules), Place.apart(table.name)) for table in drawn]
         with self._lock:
-            for table in unfinished(self.room(), drawn, end_unfinished):
-                loaded = self._load(table.game)
+            busy = [self._load(at.game) for at in unfinished(self.room(), drawn, end_unfinished)]
+            for loaded in busy:
                 self._adopt(loaded, _ruling_on(loaded, End()))
-            for each, (_, place) in zip(drawn, games, strict=True):
-                if each.after is not None:
-                    self._move(self._load(each.after), place)
-            follow = self.room().heir([place for _, place in games])
-            ids = self.store.games.add_round(games, follow)
-            if follow is not None:
-                self.followed = ids[follow]
-            self._publish_all()
-            return ids
+            return self._places.start_round(drawn, rules)
 
     def name_table(self, game_id: int, name: str | None) -> Json:
         with self._lock:
-            loaded = self._load(game_id)
-            if name != loaded.saved.place.name:
-                self._move(loaded, Place.apart(name))
-                self._publish_all()
+            self._places.rename(self._load(game_id).saved, name)
             return self._state(self._load(game_id))
 
     def set_tv(self, shown: str | None) -> None:
         with self._lock:
-            self._set_tv(shown)
+            self._places.set_tv(shown)
 
     def delete(self, game_id: int) -> None:
         with self._lock:
@@ -164,7 +145,7 @@ class Table:
             for screen in self.screens.by_game().get(game_id, ()):
                 screen.end("gone")
             if game_id == self.followed:
-                self.followed = None
+                self._places.followed = None
             self._publish_all()
 
     def act(
@@ -185,7 +166,7 @@ class Table:
             if turn_key not in (None, loaded.turn_key):
                 raise MovedOn
             ruling = _ruling_on(loaded, action)
-            self._notice_a_second_table(loaded)
+            self._places.notice_a_second_table(loaded)
             return self._adopt(loaded, ruling, tap)
 
     def select(self, game_id: int, places: Sequence[int], revision: int | None = None) -> Json:
@@ -245,7 +226,7 @@ class Table:
         with self._lock:
             if camera != self._camera:
                 self._camera = camera
-                self._publish_all()
+                self._publish_all(of_the_camera=True)
 
     def dice_to_throw(self) -> int:
         """How many dice the followed game's selection leaves."""
@@ -277,63 +258,6 @@ class Table:
             raise MovedOn
         return loaded
 
-    def _takes_camera(self, loaded: LoadedGame, follow: Follow) -> bool:
-        """A game that goes on without the camera is a table of its own from now on."""
-        if follow is not False and loaded.saved.id == self.followed:
-            return True
-        place = loaded.saved.place
-        takes = self.room().takes_camera(follow, place, loaded.names)
-        if not takes:
-            self._move(loaded, Place.apart(None) if place == HOME else place)
-        return takes
-
-    def _rematch_takes_camera(self, old: LoadedGame, begun: int | None) -> bool:
-        """Where no table is set apart, programs rely on a new rematch being followed."""
-        rival = self.room().rival(old.saved.place, old.names)
-        if rival is None or rival.game in (old.saved.id, begun):
-            return True
-        return begun is None and rival.place == old.saved.place == HOME
-
-    def _resume(self, loaded: LoadedGame, follow: Follow) -> Json:
-        takes = self._takes_camera(loaded, follow)
-        if takes:
-            self.store.games.follow(loaded.saved.id)
-            if loaded.saved.id == self.followed:
-                return self._state(loaded)
-        return self._open(loaded.saved.id, takes)
-
-    def _open(self, game_id: int, followed: bool) -> Json:
-        if followed:
-            self.followed = game_id
-            if self.tv and not self.room().is_club_night:
-                self._set_tv(None)
-        self._publish_all()
-        return self._state(self._load(game_id))
-
-    def _move(self, loaded: LoadedGame, place: Place) -> None:
-        self.store.tables.move(loaded.saved.id, place)
-        self._loaded.moved(loaded, place)
-
-    def _set_tv(self, shown: str | None) -> None:
-        self.store.tables.set_tv(shown)
-        self.tv = shown
-        self._publish_all()
-
-    def _notice_a_second_table(self, loaded: LoadedGame) -> None:
-        """Other people are playing the followed game while this one goes on."""
-        if loaded.saved.place == HOME and loaded.saved.id != self.followed:
-            holder = self.room().holder
-            if holder and not holder.over and not share(holder, loaded.names):
-                self._move(loaded, Place.apart(None))
-
-    def _next_game(self, saved: SavedGame) -> int | None:
-        """The game that is now being played where this finished one was."""
-        if saved.place != HOME:
-            return self.store.tables.newest_game(saved.place, unfinished=True)
-        followed = None if self.followed is None else self._load(self.followed).saved
-        goes_on = followed and followed.place == HOME and not followed.game.position.over
-        return self.followed if goes_on else self.store.games.rematch(saved.id)
-
     def _adopt(self, loaded: LoadedGame, ruling: Ruling, tap: str | None = None) -> Json:
         taps = loaded.pending.taps if tap is None else (*loaded.pending.taps, tap)
         pending = Pending(loaded.pending.tapped, ruling.referee, taps[-TAPS_REMEMBERED:])
@@ -346,14 +270,15 @@ class Table:
         game_id, game = loaded.saved.id, loaded.game
         state = view.game_view(loaded.saved, loaded.selection)
         state |= referee_view(loaded.referee, game_id, game)
-        camera = self._camera.as_json() | ({"status": "needs_you"} if state["question"] else {})
+        seen = CameraState() if self._places.has_no_camera(loaded.saved) else self._camera
+        camera = seen.as_json() | ({"status": "needs_you"} if state["question"] else {})
         return state | {
             "sequence": self._sequence,
             "followed": self.followed,
             "rematch": self.store.games.rematch(game_id) if game.position.over else None,
             "name": loaded.saved.place.name,
             "own_table": loaded.saved.place != HOME,
-            "next_game": self._next_game(loaded.saved) if game.position.over else None,
+            "next_game": self._places.next_game(loaded.saved) if game.position.over else None,
             "tv": "standings" if self.tv else "game",
             "solo": solo_view(self.store, loaded.saved),
             "turn_key": loaded.turn_key,
@@ -370,10 +295,12 @@ class Table:
                 screen.send(text)
         return state
 
-    def _publish_all(self) -> None:
+    def _publish_all(self, of_the_camera: bool = False) -> None:
         self._sequence += 1
         for game_id in self.screens.by_game():
-            self._publish(self._load(game_id))
+            loaded = self._load(game_id)
+            if not (of_the_camera and self._places.has_no_camera(loaded.saved)):
+                self._publish(loaded)
 
 
 def _ruling_on(loaded: LoadedGame, action: Action) -> Ruling:

@@ -88,9 +88,19 @@ def test_a_round_waits_for_games_in_play_or_ends_them_when_told(client):
 
 def test_a_round_takes_nothing_from_a_game_of_other_people(client):
     start(client, name="Children")
-    drawn = {"tables": [{"name": "Adults", "players": ["Cy", "Di"]}]}
-    assert client.post("/api/rounds", json=drawn).status_code == 201
+    start_round(client, tables=2)
+    assert in_use(client) == [("Children", False), ("Table 1", False), ("Table 2", False)]
     assert client.get("/api/followed").json["followed"] == 1
+
+
+def test_a_smaller_round_gives_a_table_up_but_not_the_cameras(client):
+    start_round(client)
+    client.post("/api/games/3/resume", json={})
+    finish(client, [1, 2, 3])
+    start_round(client, PLAYERS[:8], 2)
+    assert in_use(client) == [("Table 1", False), ("Table 3", False)]
+    assert client.get("/api/followed").json["followed"] == 5
+    assert PLAYERS[8] not in client.get("/tables/round").text
 
 
 def test_a_tables_link_pairs_a_phone_and_leads_on_round_after_round(app, client):

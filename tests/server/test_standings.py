@@ -4,6 +4,7 @@ from contextlib import closing
 from datetime import UTC, datetime, timedelta
 
 import pytest
+from markupsafe import Markup
 
 from scorekeeper.server import create_app, periods
 from scorekeeper.store import saved_game
@@ -39,6 +40,31 @@ def test_standings_sum_finished_games_and_follow_every_mend(client):
     assert standings(client, "", "name", "games", "best_turn")[1] == ("Ann", 1, 100)
     client.delete("/api/games/2")
     assert standings(client) == []
+
+
+def test_a_whole_team_wins_adjustments_are_no_turns_and_solo_games_are_no_contest(client):
+    teams = [{"name": "North", "players": [0, 2]}, {"name": "South", "players": [1, 3]}]
+    game = start(client, ["Ann", "Ben", "Cy", "Di"], rules="bone", teams=teams)
+    score(client, game, 500, 900, 100, 0)
+    act(client, game, "adjust", player=2, points=2000)
+    act(client, game, "end")
+    play(client, ["Di"], 10_000)
+    assert standings(client, "", "name", "wins", "total_points", "average_turn", "best_turn") == [
+        ("Cy", 1, 2100, 100, 100),
+        ("Ann", 1, 500, 500, 500),
+        ("Ben", 0, 900, 900, 900),
+        ("Di", 0, 0, 0, 0),
+    ]
+    records = client.get("/api/records").json["records"]
+    assert {each["name"]: (each["games"], each["wins"], each["best_turn"]) for each in records} == {
+        "Ann": (1, 1, 500),
+        "Ben": (1, 0, 900),
+        "Cy": (1, 1, 100),
+        "Di": (2, 0, 10_000),
+    }
+    history = " ".join(Markup(client.get("/history").text).striptags().split())
+    for told in ("North won", "North 2,600: Cy 2,100 Ann 500", "Di, solo: 1 turn"):
+        assert told in history
 
 
 def test_players_level_on_wins_and_points_share_a_place(client):

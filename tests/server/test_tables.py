@@ -5,6 +5,7 @@ from contextlib import closing
 import pytest
 
 from scorekeeper.store.store import Store
+from scorekeeper.table.camera_state import CameraState, Health
 from scorekeeper.table.table import Table
 from tests.server.asking import act, score, start
 
@@ -93,6 +94,18 @@ def test_the_camera_stays_over_its_table_between_rounds(client):
     assert (state["name"], state["followed"]) == ("Two", 1)
     assert choices(asking(client, ["Ed", "Flo"], name="Three")) == ["leave", "take"]
     assert client.post(f"{first}/rematch", json={}).json["followed"] == 4
+
+
+def test_a_table_hears_nothing_of_a_camera_that_is_over_another(client, table):
+    first, second = start(client), start(client, OTHERS, follow=False)
+    screens = [table.watch(game_id) for game_id in (1, 2)]
+    table.set_camera(CameraState(Health.OK, throwing=True))
+    assert [len(screen.wait(0)) for screen in screens] == [2, 1]
+    cameras = [client.get(game).json["camera"] for game in (first, second)]
+    assert [(each["status"], each["throwing"]) for each in cameras] == [
+        ("ready", True),
+        ("none", False),
+    ]
 
 
 def test_a_rematch_takes_nothing_from_a_named_table(client):
