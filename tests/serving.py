@@ -1,5 +1,6 @@
 """The app under its real server, on free loopback ports."""
 
+import threading
 from contextlib import contextmanager
 from datetime import UTC, datetime
 
@@ -12,8 +13,11 @@ HOST = "127.0.0.1"
 @contextmanager
 def serving(app, listener=None):
     """A `listener` that is given stays open afterwards, so that its port is nobody else's."""
+    others = set(threading.enumerate())
     with listener.dup() if listener else listen(HOST, 0) as own, hosting(app, own):
+        (loop,) = (each for each in set(threading.enumerate()) - others if each.name == "http")
         yield own.getsockname()[1]
+    loop.join()  # Stopping waits only briefly, and this one must not answer the next test.
 
 
 @contextmanager
