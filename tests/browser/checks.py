@@ -38,7 +38,7 @@ def free_of_script_errors(page):
     yield page
     page.remove_listener("pageerror", on_error)
     page.remove_listener("console", on_console)
-    assert faults == []
+    assert faults == [], faults
 
 
 def resize(page, size):
@@ -53,7 +53,8 @@ def cut_off(page, selector):
 
 def assert_fits(page):
     """Every target takes a finger, and nothing sticks out at the side."""
-    assert page.evaluate(_SMALL_TARGETS) == []
+    small = page.evaluate(_SMALL_TARGETS)
+    assert small == [], (page.url, small)
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
@@ -61,4 +62,5 @@ def assert_accessible(page):
     assert_fits(page)
     if not page.evaluate("'axe' in window"):
         page.evaluate(Axe().axe_script)
-    assert page.evaluate(_SERIOUS_FAULTS) == []
+    faults = page.evaluate(_SERIOUS_FAULTS)
+    assert faults == [], (page.url, faults)

@@ -4,11 +4,13 @@ import pytest
 from playwright.sync_api import expect
 
 from scorekeeper.table.camera_state import CameraState, Health
+from scorekeeper.vision.doubt import Doubt
 from tests.browser.checks import assert_accessible, assert_fits, cut_off, resize
 from tests.browser.playing import LONG_NAME, tap, throw_of
+from tests.referee.seen import pictured, throw
 
 SMALLEST = (375, 560)
-SIZES = [(390, 720), (660, 560), (700, 720), (900, 660), SMALLEST]
+SIZES = [(390, 720), (375, 620), (660, 560), (700, 720), (900, 660), SMALLEST]
 SIX = ["Christopher Anderson", "Christopher Andrews", LONG_NAME, "Ann", "Anna", "Zoë 🎲"]
 ESSENTIALS = "#headline, #stake b, #bank, #totals b, #totals bdi"
 NO_CAMERA = CameraState(Health.LOST, "No camera found. Plug one in, or use a phone.")
@@ -60,6 +62,26 @@ def test_camera_play_with_the_coach_and_a_question(six, page, table):
     for tab in ("camera", "total"):
         page.locator(f"button[data-mode={tab}]").dispatch_event("click")
         assert_in_view(page, "#question button")
+
+
+def test_the_longest_questions_fit_with_their_pictures_and_waiting_throws(six, page, table):
+    table.set_camera(CameraState(Health.OK, recording=True))
+    six.score(0, 0).act("roll", dice=[5, 5, 5, 2, 3, 4])
+    table.on_throw(throw(*map(pictured, (1, 2, 3, 3, 4, 6))))
+    six.shows("#question", "Maximiliana W. I. banks 500")
+    table.on_throw(throw(1, 2, 3, 4, 4))
+    six.shows("#question", "1 throw waits")
+    assert_in_view(page, "#question button, #question p")
+    tap(page, "Drop it")
+    six.act("keep", dice=[5]).act("pass")
+    table.on_throw(throw(*map(pictured, (1, 1, 2, 4, 6)), pictured(3, Doubt.CUT_OFF)))
+    for count in (4, 3, 2):
+        table.on_throw(throw(*range(1, count + 1)))
+    six.shows("#question", "3 throws wait")
+    assert_in_view(page, "#question button, #question p")
+    assert cut_off(page, "#question .pictures .die") == []
+    resize(page, (844, 390))
+    assert cut_off(page, f"{ESSENTIALS}, #question button") == []
 
 
 def test_names_shorten_so_that_they_stay_distinct(new_game, page):

@@ -2,7 +2,6 @@
 
 from base64 import b64encode
 
-import cv2
 import numpy as np
 from playwright.sync_api import expect
 
@@ -12,15 +11,9 @@ from scorekeeper.vision.doubt import Doubt
 from scorekeeper.vision.throws import Activity
 from tests.browser.checks import assert_accessible
 from tests.browser.playing import after_a_pause, button, dialog, take_photo, tap, throw_of
-from tests.referee.seen import die, throw
+from tests.referee.seen import die, pictured, throw
 
 WIDTHS = "images => Promise.all(images.map(image => image.decode().then(() => image.naturalWidth)))"
-
-
-def pictured(value, *doubts):
-    """A die whose picture is as many pixels wide as it has pips."""
-    jpeg = cv2.imencode(".jpg", np.zeros((value, value), np.uint8))[1].tobytes()
-    return die(value, *doubts, picture=jpeg)
 
 
 def test_the_page_says_what_the_camera_is_doing_even_under_a_question(game, page, table):

@@ -2,6 +2,9 @@
 
 from itertools import count
 
+import cv2
+import numpy as np
+
 from scorekeeper.vision.throws import FollowedDie, Throw
 from tests.play.evening import Evening
 
@@ -14,6 +17,12 @@ def die(value, *doubts, probability=None, picture=b""):
     return FollowedDie(
         0, 0, 40, faces, probability, next(_ids), doubts=frozenset(doubts), picture=picture
     )
+
+
+def pictured(value, *doubts):
+    """A die whose picture is as many pixels wide as it has pips."""
+    jpeg = cv2.imencode(".jpg", np.zeros((value, value), np.uint8))[1].tobytes()
+    return die(value, *doubts, picture=jpeg)
 
 
 def throw(*dice, stayed=(), doubts=(), **more):

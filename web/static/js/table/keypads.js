@@ -7,6 +7,7 @@ import { diceCount, number } from "../format.js";
 import { typedDice, typedTotal } from "./draft.js";
 import * as entry from "./entry.js";
 import { gameApi, state } from "./live.js";
+import { withShortNames } from "./short-names.js";
 import { asOneRoll, holdCamera, longestRoll } from "./typed-roll.js";
 
 const FIRST_STEP = { total: "Type the turn’s points first.", kept: "Tap the dice kept first." };
@@ -104,7 +105,7 @@ export function drawKeypads() {
   holdCamera(action?.type === "roll");
   const { points, refusal, busts } = bankOffer(action, judged);
   byId("bank-points").textContent = number(points);
-  byId("bank-reason").textContent = refusal ?? (busts ? BUST : "");
+  byId("bank-reason").textContent = withShortNames(refusal ?? (busts ? BUST : ""));
   byId("bank").classList.toggle("barred", Boolean(refusal));
   for (const id of ["bank", "farkle", "pass"]) {
     byId(id).disabled = state.phase !== "playing" || state.camera.throwing;

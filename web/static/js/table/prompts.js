@@ -5,6 +5,7 @@ import { diceCount } from "../format.js";
 import { bringCamera, otherCameras, throwButton } from "./camera.js";
 import { choose, fixLastRoll, offersInTray } from "./fix.js";
 import { dropButton, questionCard, waitingInWords } from "./question.js";
+import { withShortNames } from "./short-names.js";
 import { tapTo } from "./taps.js";
 
 export { fixQuestionDie } from "./fix.js";
@@ -34,10 +35,12 @@ function offered(state) {
 }
 
 const offerButtons = (offer, pickStarter) => [
-  offer.notice && el("p", {}, offer.notice),
+  offer.notice && el("p", {}, withShortNames(offer.notice)),
   offer.elsewhere && el("a", { class: "button", href: "/" }, "Go to the latest game"),
   offer.resume && button("Resume this game", bringCamera, LIKELY),
-  offer.offers.map(({ id, label }) => button(el("span", {}, label), () => choose(id), ONCE)),
+  offer.offers.map(({ id, label }) =>
+    button(el("span", {}, withShortNames(label)), () => choose(id), ONCE),
+  ),
   offer.held && dropButton(offer.held),
   offer.fix && button([icon("pencil"), "Fix a die"], () => fixLastRoll()),
   offer.rollOff && button("Pick who starts", pickStarter),

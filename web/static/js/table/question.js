@@ -4,6 +4,7 @@ import { dice, die, faceKeys, knownFaces, spelled } from "../dice.js";
 import { button, el } from "../dom.js";
 import { diePicture } from "./dice-editor.js";
 import { choose, fixQuestionDie } from "./fix.js";
+import { withShortNames } from "./short-names.js";
 
 const ONCE = { "data-once": "" };
 const WAITING_SHOWN = 2;
@@ -13,15 +14,12 @@ const FACE_CHOICE = /^(?:face|logo)-(\d)/;
 
 function pictures({ dice: seen }) {
   if (!seen.some((each) => each.picture)) return null;
+  const faces = knownFaces(seen);
   const shown = ({ sure, picture }, place) =>
-    button(
-      picture ? diePicture(picture) : die(knownFaces(seen)[place]),
-      () => fixQuestionDie(place),
-      {
-        class: `die-button ${sure ? "" : "marked"}`,
-        "aria-label": `Picture of die ${place + 1}${sure ? "" : ", marked"}`,
-      },
-    );
+    button([picture && diePicture(picture), die(faces[place])], () => fixQuestionDie(place), {
+      class: `die-button ${sure ? "" : "marked"}`,
+      "aria-label": `Picture of die ${place + 1}${sure ? "" : ", marked"}`,
+    });
   return el("div", { class: "faces pictures" }, seen.map(shown));
 }
 
@@ -31,7 +29,7 @@ function answers({ choices }) {
     const look = face
       ? { class: "die-button", "aria-label": label }
       : { class: likely && "primary" };
-    return button(face ? die(face) : label, () => choose(id), { ...ONCE, ...look });
+    return button(face ? die(face) : withShortNames(label), () => choose(id), { ...ONCE, ...look });
   };
   const faces = choices.filter(({ id }) => FACE_CHOICE.test(id));
   const others = choices.filter((choice) => !faces.includes(choice));
@@ -65,7 +63,7 @@ function waitingThrows(waiting) {
 export const questionCard = ({ question, waiting }) =>
   question && [
     pictures(question),
-    el("p", {}, question.text),
+    el("p", {}, withShortNames(question.text)),
     answers(question),
     settleKeys(question),
     waiting.length > 0 && waitingThrows(waiting),

@@ -1,7 +1,10 @@
 // A name with too little room is shortened so that it can still be told from the others.
 
+import { state } from "./live.js";
+
 const PLACES = "#headline bdi, #totals bdi, #recent bdi";
 const WORD_LEAD = 4;
+const LONGEST_IN_A_SENTENCE = 20;
 
 // A letter with its accents, or an emoji with all that is joined to it.
 const letters = (text) =>
@@ -42,6 +45,18 @@ function shortForms(name, rivals) {
   const taken = new Set(rivals.flatMap((rival) => [rival, ...abbreviations(rival)]));
   const own = abbreviations(name).filter((form) => !taken.has(form));
   return [name, ...own, ...cuts(name, rivals)];
+}
+
+/** A sentence from the server, with any very long name in it made short enough for a button. */
+export function withShortNames(sentence) {
+  const all = state.players.map((player) => player.name);
+  const fits = (name) => letters(name).length <= LONGEST_IN_A_SENTENCE;
+  // The longest first, since one name may hold another.
+  const long = all.filter((name) => !fits(name)).sort((a, b) => b.length - a.length);
+  return long.reduce((text, name) => {
+    const rivals = all.filter((other) => other !== name);
+    return text.split(name).join(shortForms(name, rivals).find(fits) ?? name);
+  }, sentence);
 }
 
 let names = [];
