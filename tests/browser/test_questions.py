@@ -5,6 +5,8 @@ from base64 import b64encode
 import numpy as np
 from playwright.sync_api import expect
 
+from scorekeeper.server.camera import MAX_PHOTO_BYTES
+from scorekeeper.server.hosting import MAX_UPLOAD_BYTES
 from scorekeeper.table.camera.pictures import placed
 from scorekeeper.table.camera_state import CameraState, Health
 from scorekeeper.vision.doubt import Doubt
@@ -131,6 +133,13 @@ def take_photo_read_as(page, *dice):
     }
     page.route("**/api/camera/photo", lambda route: route.fulfill(json=read))
     take_photo(page, jpeg)
+
+
+def test_a_photo_over_the_limit_is_not_blamed_on_the_wifi(game, page, tmp_path):
+    with (photo := tmp_path / "huge.jpg").open("wb") as file:
+        file.truncate(MAX_UPLOAD_BYTES + 1)
+    page.locator("#photo-file").set_input_files(photo)
+    game.shows("#toast", f"over {MAX_PHOTO_BYTES // 10**6} MB")
 
 
 def test_a_logo_in_a_photo_is_not_guessed_and_its_worth_is_remembered(game, page):

@@ -6,6 +6,7 @@ import { editDice } from "./dice-editor.js";
 import { state } from "./live.js";
 import { act, check, inTurn } from "./taps.js";
 
+const MOST_MEGABYTES = 30;
 const PICTURE_PX = 96;
 /** A die's picture is so many of its widths across. */
 const MARGIN = 1.3;
@@ -30,6 +31,8 @@ async function advise(values) {
 }
 
 async function enterPhoto(file) {
+  // The server hangs up on such an upload, which a browser reports as a lost connection.
+  if (file.size > MOST_MEGABYTES * 1e6) throw new Error(`That photo is over ${MOST_MEGABYTES} MB.`);
   const { revision } = state;
   const { values, sure, dice, picture } = await upload("/api/camera/photo", file);
   const save = async (roll, edited = []) => {
