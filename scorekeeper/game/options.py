@@ -112,7 +112,7 @@ OPTIONS = (
         "overshoot",
         "Going past the target",
         "Whether the target must be hit exactly.",
-        {"allowed": "Allowed", "bust": "A bust: the turn scores as a farkle"},
+        {"allowed": "Allowed", "bust": "Scores as a farkle"},
     ),
     Option(
         "full_house",

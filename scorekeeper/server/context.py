@@ -15,7 +15,7 @@ Checked = TypeVar("Checked")
 Model = TypeVar("Model", bound=BaseModel)
 
 _LABELS = {f'"{option.key}"': f"\u201c{option.label}\u201d" for option in OPTIONS} | {
-    '"points"': "A turn's points"
+    '"points"': "The points"
 }
 """For the limits that people meet. Only a program sends the wrong type, and it needs the key."""
 

@@ -64,7 +64,7 @@ def game_view(saved: SavedGame, selection: Selection | None) -> Json:
 def preview(position: Position, selection: Selection | None, move: Move) -> Json:
     """What a move would come to."""
     seen: Json = dict.fromkeys(("refusal", "query", "points", "explanation", "bank_refusal"))
-    seen |= {"answers": [], "farkle": False, "busts": False}
+    seen |= {"answers": [], "farkle": False, "busts": False, "wins": False}
     happened = []
     try:
         happened = resolve(position, *with_selection(selection, move))
@@ -87,6 +87,7 @@ def preview(position: Position, selection: Selection | None, move: Move) -> Json
         elif isinstance(event, TurnEnded):
             seen["farkle"] = event.outcome == "farkle"
             seen["busts"] = bool(event.bust)
+            seen["wins"] = event.wins
     return seen
 
 

@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 from tests.browser.checks import assert_accessible, resize
 from tests.browser.playing import button, dialog, tap
 from tests.browser.test_phone_layout import SMALLEST, assert_in_view
+from tests.browser.test_questions import take_photo_read_as
 from tests.browser.test_starting import seat, start
 
 
@@ -44,7 +45,7 @@ def test_the_editor_folds_rare_rules_away_and_marks_what_differs(page, client):
     page.get_by_label("Dice", exact=True).select_option(label="Five")
     expect(page.get_by_label("Three pairs")).to_be_hidden()
     expect(dialog(page)).to_contain_text("3 rules differ from Play-in.")
-    tap(page, "Play-in: 300")
+    tap(page, "Back to 300")
     tap(page, "Play these rules")
     expect(page.locator("#start-rules")).to_contain_text("house rules")
     tap(page, "Change house rules")
@@ -94,3 +95,11 @@ def test_five_dice_to_an_exact_finish_on_a_phone(new_game, page):
     game.bank()
     game.shows_turn("Ben")
     game.shows_totals(4900, 0)
+
+
+def test_a_photo_of_an_instant_win_is_asked_about(new_game, page):
+    game = new_game(rules={"instant_win": "all_ones"}).open()
+    take_photo_read_as(page, *[1] * 6)
+    game.shows(".advice", "wins the game at once")
+    tap(page, "Save the roll")
+    game.shows("#situation", "Ann threw six 1s")

@@ -19,6 +19,7 @@ from scorekeeper.vision.doubt import Doubt
 from tests.referee.seen import die, throw
 
 DIE_DOUBTS = Doubt.UNCLEAR_FACE, Doubt.CUT_OFF, Doubt.MAYBE_NO_DIE, Doubt.UNKNOWN_LOGO
+FIVE_DICE = {"dice": 5, "instant_win": "all_alike", "overshoot": "bust"}
 MANNERS = [{}] * 8 + [
     {"doubts": [Doubt.MISSED_DIE]},
     {"doubts": [Doubt.GAP], "tumbled": False},
@@ -69,10 +70,11 @@ def every_answer(rng, ruling):
     return answers
 
 
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", range(13))
 def test_every_answer_works_all_is_stored_and_no_throw_or_doubt_goes_unmentioned(seed):
     rng, last = Random(seed), throw(1)
-    rules = Rules.model_validate(HOUSES[seed % len(HOUSES)] | {"target": 4000})
+    house = HOUSES[seed % len(HOUSES)] | (FIVE_DICE if seed >= 10 else {})
+    rules = Rules.model_validate(house | {"target": 4000})
     ruling = Ruling(Referee(), Game.begin(["Ann", "Ben"], rules, rng.choice([0, None])))
     for _ in range(120):
         before, chance, answers = ruling, rng.random(), every_answer(rng, ruling)

@@ -1,6 +1,7 @@
 """The camera at a table that plays with five dice, an instant win or an exact finish."""
 
 from scorekeeper.game.actions import Total
+from scorekeeper.simulation.demo import DemoCamera
 from scorekeeper.vision.doubt import Doubt
 from tests.referee.seen import die
 
@@ -63,3 +64,12 @@ def test_a_cocked_die_that_completes_an_instant_win_is_not_called_a_farkle(told)
     lying = [die(4) for _ in range(5)]
     told.see(*lying, 2)
     assert told.see(4, stayed=lying)["question"]["kind"] == "instant_win"
+
+
+def test_the_demo_puts_the_sixth_die_away_for_a_five_dice_game(told):
+    demo = DemoCamera(seed=1)
+    demo.throw(6)
+    told.start("five-thousand")
+    for count in told.table.dice_to_throw(), 2, 5:
+        demo.throw(count, (1, 5), told.table.dice_in_play())
+        assert len(demo._table.lying) == 5

@@ -11,7 +11,8 @@ const isBonus = (value) => String(value).startsWith("+");
 
 function inWords({ choices }, value) {
   if (isBonus(value)) return `the triple + ${number(Number(value))}`;
-  return choices.find((each) => each.value === value)?.label ?? (value ? number(value) : "off");
+  const listed = choices.find((each) => each.value === value);
+  return listed ? `“${listed.label}”` : number(value);
 }
 
 /** The ways that a rule can be set. Those whose value is "" or "+" take a number too. */
@@ -52,17 +53,16 @@ function controlsFor(option) {
 }
 
 /** One rule's row, which marks a value that is not the preset's and can put that back. */
-function ruleEditor(option, value, preset) {
-  const { key, label, help, kind } = option;
-  const usual = preset.values[key];
+function ruleEditor(option, value, usual) {
+  const { label, help, kind } = option;
   const controls = controlsFor(option);
   const back = button(
-    [icon("undo"), `${preset.name}: ${inWords(option, usual)}`],
+    [icon("undo"), `Back to ${inWords(option, usual)}`],
     () => {
       controls.set(usual);
       back.dispatchEvent(new Event("input", { bubbles: true }));
     },
-    { class: "quiet", title: "Put it back" },
+    { class: "quiet" },
   );
   const words = el("div", {}, el("b", {}, label), el("small", { class: "hint" }, help));
   const row = el("div", { class: "house-rule" }, words, controls.nodes, back);
@@ -108,7 +108,10 @@ function groupOf({ title, keys, rare }, editors, options) {
 export function editRules({ options, groups, presets }, values, footer) {
   const preset = presets.find((each) => each.values.preset === values.preset);
   const editors = Object.fromEntries(
-    options.map((option) => [option.key, ruleEditor(option, values[option.key], preset)]),
+    options.map((option) => {
+      const { key } = option;
+      return [key, ruleEditor(option, values[key], preset.values[key])];
+    }),
   );
   const each = Object.values(editors);
   const tally = el("p", { class: "hint", role: "status" });

@@ -19,14 +19,12 @@ function cutOut(photo, { x, y, size }) {
   return canvas.toDataURL("image/jpeg");
 }
 
-const refusalOf = (dice) =>
-  check({ type: "roll", dice }).then(
-    ({ refusal }) => refusal,
-    (error) => error.message,
-  );
-
-async function advise(values) {
-  const refusal = await refusalOf(values);
+/** What must be looked at before these dice go in, if anything. */
+async function advise(dice) {
+  const { refusal, wins } = await check({ type: "roll", dice }).catch((error) => ({
+    refusal: error.message,
+  }));
+  if (wins) return "This roll wins the game at once.";
   return refusal && `${refusal} Tap × under dice kept earlier.`;
 }
 
@@ -40,7 +38,7 @@ async function enterPhoto(file) {
     const logo = edited.find((each) => each.unknown_logo);
     if (logo) await post("/api/camera/logo", { face: logo.value });
   };
-  if (sure && !(await refusalOf(values))) return inTurn(() => save(values));
+  if (sure && !(await advise(values))) return inTurn(() => save(values));
   const photo = el("img", { class: "photo", src: picture, alt: "The photo" });
   await photo.decode();
   const shown = dice.map((seen) => {
