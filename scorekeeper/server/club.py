@@ -69,16 +69,27 @@ def name_table(game_id: int) -> Json:
 
 @blueprint.get("/api/games/<int:game_id>/link")
 def link(game_id: int) -> Json:
-    saved = table().game(game_id)
+    return {"name": table().game(game_id).place.name, **_invitation(game_id)}
+
+
+def _invitation(game_id: int) -> Json:
     address = reach.plain_url(reach.hosts()[0])
     text = f"{pairing.link(address, table().store.keys.current().code)}&game={game_id}"
-    return {"name": saved.place.name, "link": text, "qr": reach.qr_code(text)}
+    return {"link": text, "qr": reach.qr_code(text)}
 
 
 @blueprint.get("/tables/cards")
 def cards() -> str:
-    ids = request.args.getlist("game", type=int)[:1] or [at.game for at in table().room().by_name]
-    links = [link(game_id) | {"state": table().state(game_id)} for game_id in ids]
+    wanted = request.args.get("game", type=int)
+    if wanted is None:
+        tables = [(at.game, at.place, at.players) for at in table().room().by_name]
+    else:
+        saved = table().game(max(0, wanted))
+        tables = [(wanted, saved.place, [player.name for player in saved.game.position.players])]
+    links = [
+        {"game": game_id, "title": place.name or ", ".join(players), **_invitation(game_id)}
+        for game_id, place, players in tables
+    ]
     return render_template("table_cards.html", cards=links)
 
 

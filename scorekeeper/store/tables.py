@@ -52,9 +52,10 @@ class Tables:
 
     def in_use(self) -> list[TableInUse]:
         """Every game in play, and those just finished that no other has followed. Newest first."""
-        since = (datetime.now(UTC) - IN_USE_FOR).isoformat(timespec="seconds")
         with self._database.transaction() as db:
-            return list(_legible(db, db.execute(_IN_USE, (since, MOST_LISTED)).fetchall()))
+            return list(
+                _legible(db, db.execute(_IN_USE, (_in_use_since(), MOST_LISTED)).fetchall())
+            )
 
     def newest_game(self, place: Place, unfinished: bool = False) -> int | None:
         """With `unfinished`, None if that game is over."""
@@ -66,6 +67,12 @@ class Tables:
     def move(self, game_id: int, place: Place) -> dict[int, Place]:
         """Gives the games now there. A table with no name takes its earlier games along."""
         with self._database.transaction() as db:
+            # The game before it must not come back as the last at the table that it leaves.
+            db.execute(
+                "UPDATE games SET touched = '' WHERE over = 1 AND touched >= ? AND id < ?"
+                " AND table_key = (SELECT table_key FROM games WHERE id = ?)",
+                (_in_use_since(), game_id, game_id),
+            )
             db.execute(
                 "UPDATE games SET table_key = ? WHERE table_key != '' AND table_key ="
                 " (SELECT table_key FROM games WHERE id = ? AND name IS NULL)",
@@ -92,6 +99,10 @@ class Tables:
     def set_tv(self, shown: str | None) -> None:
         with self._database.transaction() as db:
             db.execute("INSERT OR REPLACE INTO settings VALUES ('tv', ?)", (shown or "",))
+
+
+def _in_use_since() -> str:
+    return (datetime.now(UTC) - IN_USE_FOR).isoformat(timespec="seconds")
 
 
 def seats_of(db: sqlite3.Connection, game_id: int) -> tuple[Seat, ...]:

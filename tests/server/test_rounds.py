@@ -122,3 +122,15 @@ def test_a_table_can_be_named_later(client):
     assert client.post(f"{game}/name", json={"name": "<b>Window"}).json["name"] == "<b>Window"
     for page in ("/tables", "/tables/cards", "/history", "/games/1", "/games/1/print"):
         assert "&lt;b&gt;Window" in client.get(page).text, page
+
+
+def test_naming_a_table_does_not_bring_its_earlier_game_back_as_another(client):
+    act(client, start(client), "end")
+    client.post(f"{start(client)}/name", json={"name": "Window"})
+    assert in_use(client) == [("Window", False)]
+    assert client.get("/").location == "/games/2"
+
+
+@pytest.mark.parametrize("game", [9, -(10**30), 10**30])
+def test_there_is_no_card_for_a_game_that_is_not_there(client, game):
+    assert client.get(f"/tables/cards?game={game}").status_code == 404

@@ -181,6 +181,7 @@ def spoil(data_dir, statement):
 
 NOT_UTF_8 = "CAST(x'7bff22' AS TEXT)"
 PAGES = ["/", "/new", "/watch", "/history", "/api/games", "/api/players", "/api/records"]
+PAGES += ["/tables", "/tables/cards", "/tables/round", "/standings", "/standings/tv"]
 
 
 @pytest.mark.parametrize(

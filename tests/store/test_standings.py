@@ -50,6 +50,7 @@ def summed(store, since=None, until=None):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(2))
 def test_any_range_sums_its_games_through_undos_and_deletions(table, monkeypatch, seed):
     random, games = Random(seed), table.store.games
