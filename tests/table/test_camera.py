@@ -12,6 +12,7 @@ from scorekeeper.simulation.tabletop import Tabletop
 from scorekeeper.table.camera import set_up
 from scorekeeper.vision.cameras import feed
 from scorekeeper.vision.cameras.source import CameraError, Shot, Unreadable
+from scorekeeper.vision.reader import Reader
 from scorekeeper.vision.watcher import Watcher
 from tests.cameras import (
     eventually,
@@ -327,6 +328,12 @@ def test_what_is_no_photo_of_dice_is_refused_with_the_cause(start):
     ]:
         assert answer.status_code == status
         assert cause in answer.json["error"]
+
+
+def test_a_photo_that_the_reader_has_no_memory_for_is_refused(start, monkeypatch):
+    monkeypatch.setattr(Reader, "read", lambda *_: bytes(2**60))
+    answer = start().upload(jpeg(noise()))
+    assert (answer.status_code, "short of memory" in answer.json["error"]) == (422, True)
 
 
 def test_requests_that_make_no_sense_are_refused_and_change_nothing(evening, tmp_path):

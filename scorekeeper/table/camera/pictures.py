@@ -1,5 +1,6 @@
 """The pictures that pages ask for: the camera's, with its dice marked, and a photo of a roll."""
 
+import logging
 from base64 import b64encode
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -16,6 +17,9 @@ from scorekeeper.vision.reader import Reader
 from scorekeeper.vision.reading import Die, Frame
 from scorekeeper.vision.throws import TableInView
 
+log = logging.getLogger(__name__)
+
+_UNREAD = "That photo could not be read. This computer may be short of memory: try a smaller copy."
 _PICTURE_PX = 960
 _QUALITY = (cv2.IMWRITE_JPEG_QUALITY, 75)
 
@@ -49,7 +53,11 @@ class Pictures:
             frame = open_photo(BytesIO(photo.read()), "That file")
         except PhotoError as error:
             raise CameraRefusalError(f"{error}.") from error
-        reading = self._reader.read(frame)
+        try:
+            reading = self._reader.read(frame)
+        except Exception as error:  # onnxruntime and OpenCV each report no memory in their own way
+            log.exception(_UNREAD)
+            raise CameraRefusalError(_UNREAD) from error
         if not reading.dice:
             raise CameraRefusalError("No dice were found in that photo. Take it from closer up.")
         small = _shrunk(frame)[0]
