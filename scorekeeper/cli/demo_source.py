@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from threading import Event, Lock
 
+from scorekeeper.game.values import ALL_DICE
 from scorekeeper.simulation.demo import DemoCamera
 from scorekeeper.vision.cameras.source import LOOKS_PER_SECOND, Shot, Shots
 
@@ -22,7 +23,7 @@ class SimulatedTable:
     def _table(self) -> DemoCamera:
         return DemoCamera(self._seed)
 
-    def throw(self, count: int, keep: Sequence[int] | None, in_play: int) -> float:
+    def throw(self, count: int, keep: Sequence[int] | None, in_play: int = ALL_DICE) -> float:
         with self._lock:
             return self._table.throw(count, keep, in_play)
 

@@ -10,12 +10,12 @@ DEFAULT_PRESET = "play-in"
 class Preset:
     name: str
     about: str
-    values: Mapping[str, int | str]
+    values: Mapping[str, object]
     title: str | None = None
     """For a name that tells a newcomer nothing."""
 
 
-_PLAY_IN: dict[str, int | str] = {
+_PLAY_IN: dict[str, object] = {
     "target": 10_000,
     "opening": 500,
     "minimum_bank": 0,
