@@ -24,6 +24,7 @@ from scorekeeper.server import camera as camera_routes
 from scorekeeper.server.addresses import EVERY_ADDRESS
 from scorekeeper.server.context import MAX_BODY_BYTES
 from scorekeeper.server.guess_limit import GuessLimit
+from scorekeeper.table.solver import Solver
 from scorekeeper.table.table import Table
 
 if TYPE_CHECKING:
@@ -38,7 +39,7 @@ def create_app(table: Table, camera: "CameraThread | None" = None) -> Flask:
     app.config.update(
         MAX_CONTENT_LENGTH=MAX_BODY_BYTES, LISTENING_ON=EVERY_ADDRESS[0], PORTS={"http": 80}
     )
-    app.extensions.update(table=table, guess_limit=GuessLimit())
+    app.extensions.update(table=table, guess_limit=GuessLimit(), solver=Solver(table.store.solved))
     concerns = access, club, errors, events, exports, games, odds, pages, pairing, rules, standings
     for concern in concerns:
         app.register_blueprint(concern.blueprint)

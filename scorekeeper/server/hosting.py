@@ -126,6 +126,7 @@ def hosting(app: Flask, *listeners: socket.socket) -> Iterator[None]:
         for port in ports:
             port.accepting = False
         app.extensions["table"].screens.close_all()
+        app.extensions["solver"].close()
         pool.shutdown(timeout=_STOP_SECONDS)  # type: ignore[arg-type]
         ports[0].trigger.pull_trigger(lambda: wasyncore.close_all(sockets))
         loop.join(_STOP_SECONDS)

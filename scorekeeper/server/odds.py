@@ -2,41 +2,63 @@
 
 import threading
 
-from flask import Blueprint
+from flask import Blueprint, abort, current_app, request
+from flask.typing import ResponseReturnValue
 
 from scorekeeper.game.odds.coach import advise, best_for_points
-from scorekeeper.game.selection import positions_in
+from scorekeeper.game.odds.winning import Models, prospects
 from scorekeeper.server.access import Role, open_to
 from scorekeeper.server.context import table
+from scorekeeper.server.errors import refusal
+from scorekeeper.table import coaching
+from scorekeeper.table.solver import NotSolvedYet, Solver, SolverFailed
 from scorekeeper.table.view import Json
 
 blueprint = Blueprint("odds", __name__)
 
-_solver = threading.Lock()
+_points_solver = threading.Lock()
 """Every screen asks at once. One solves, and the rest then find the answer cached."""
+
+
+def solver() -> Solver:
+    found: Solver = current_app.extensions["solver"]
+    return found
+
+
+def models_asked_for() -> Models:
+    """With `wait=no`, a game that is not yet solved raises `NotSolvedYet`."""
+    return solver().if_ready if _choice("wait", "yes", "no") == "no" else solver().wait_for
+
+
+def _choice(name: str, *allowed: str) -> str:
+    given = request.args.get(name, allowed[0])
+    if given not in allowed:
+        abort(400, f'"{name}" must be {" or ".join(allowed)}.')
+    return given
+
+
+@blueprint.errorhandler(SolverFailed)
+def solver_failed(error: SolverFailed) -> ResponseReturnValue:
+    return refusal(503, str(error))
 
 
 @blueprint.get("/api/games/<int:game_id>/odds")
 @open_to(Role.WATCHER)
 def odds(game_id: int) -> Json:
     game = table().game(game_id).game
-    with _solver:
-        best, advice = best_for_points(game.position), advise(game.position)
-    plan, roll = advice.plan, game.position.turn.roll
-    return {
+    position, to_win = game.position, _choice("goal", "points", "win") == "win"
+    with _points_solver:
+        best, advice = best_for_points(position), advise(position)
+    answer = {
         "revision": game.revision,
         "farkle_chance": best.risk,
         "expected_points": best.worth,
-        "coach": {
-            "goal": advice.goal,
-            "advice": advice.move,
-            "keep": plan.keep and plan.keep.dice,
-            "positions": plan.keep and positions_in(roll or (), plan.keep.dice),
-            "farkle_chance": plan.risk,
-            "bank": plan.bank,
-            "roll": plan.roll,
-            "pick_up": plan.pick_up and plan.pick_up.roll,
-            "lead_chance": advice.lead_chance,
-            "text": advice.text,
-        },
+        "coach": coaching.for_points(position, advice),
     }
+    if not to_win:
+        return answer
+    try:
+        found = prospects(position, models_asked_for())
+    except NotSolvedYet:
+        return answer | {"winning": None, "meanwhile": coaching.points_text(position, advice)}
+    return answer | {"winning": coaching.for_the_win(position, found, advice)}

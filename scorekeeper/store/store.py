@@ -15,6 +15,7 @@ from scorekeeper.store.database import Database
 from scorekeeper.store.games import LARGEST_ID, Games
 from scorekeeper.store.keys import Keys
 from scorekeeper.store.saved_game import Place, checked_time
+from scorekeeper.store.solved import SolvedGames
 from scorekeeper.store.tables import Tables, seats_of
 
 GAMES_A_PAGE = 20
@@ -29,6 +30,7 @@ class Store:
         self.games = Games(self._database, self._backups)
         self.tables = Tables(self._database)
         self.keys = Keys(self._database)
+        self.solved = SolvedGames(data_dir)
 
     def close(self) -> None:
         self._backups.finish()

@@ -11,11 +11,14 @@ from scorekeeper.game.odds.coach import advise, best_for_points
 from scorekeeper.game.rules import Rules
 from tests.game import plain
 from tests.game.playing import dice, new_game, play, roll
-from tests.game.random_play import throw
 
 LARGE_SETS = ("four_of_a_kind", "five_of_a_kind", "six_of_a_kind")
 SIX_DICE = ("straight", "three_pairs", "four_and_pair", "two_triplets")
 ONLY_TRIPLES = dict.fromkeys(LARGE_SETS + SIX_DICE, 0) | {"three_ones": 1000}
+
+
+def fair_throw(random, count):
+    return tuple(random.choices(range(1, 7), k=count))
 
 
 def aside(text):
@@ -141,7 +144,9 @@ def test_following_the_advice_earns_what_it_predicts(game):
         while position.current == 0:
             advice = advise(position)
             keep = [KeepDice(dice=advice.plan.keep.dice)] if advice.plan.keep else []
-            then = Bank() if advice.move == "bank" else Roll(dice=throw(random, advice.plan.dice))
+            then = (
+                Bank() if advice.move == "bank" else Roll(dice=fair_throw(random, advice.plan.dice))
+            )
             position = after(position, *keep, then)
         earned.append(position.players[0].total)
     margin = 3 * statistics.stdev(earned) / len(earned) ** 0.5
@@ -156,3 +161,23 @@ def test_a_turn_that_cannot_farkle_with_six_dice_still_has_a_finite_worth():
 def test_rules_too_large_to_solve_get_a_message():
     with pytest.raises(IllegalMove, match="too many points"):
         advise(new_game(three_ones=999_999, three_pairs=1_000_000).position)
+
+
+def test_five_dice_are_hot_after_five():
+    game = new_game(dice=5, opening=0)
+    fresh, hot = best_for_points(game.position), advise(play(game, aside("1 1 1 5 5")).position)
+    assert fresh.farkle_chance == hot.plan.farkle_chance == 600 / 7776
+    assert hot.text.startswith("Roll five dice")
+
+
+def test_a_bank_past_an_exact_target_is_worth_nothing():
+    game = play(new_game(target=1000, overshoot="bust"), 950, 0)
+    any_five = 1 - (5 / 6) ** 6
+    assert best_for_points(game.position).worth == pytest.approx(50 * any_five)
+    advice = advise(play(game, roll("1 5 2 3 4 4")).position)
+    assert (advice.plan.keep.dice, advice.move) == ((5,), "bank")
+
+
+def test_in_the_final_round_only_the_last_player_settles_for_a_bare_lead():
+    game = play(new_game(players=3, target=0, rounds=1), 600)
+    assert [advise(each.position).goal for each in (game, play(game, 0))] == ["points", "lead"]

@@ -9,6 +9,7 @@ from typing import Literal
 from scorekeeper.game.actions import Bank, PickUp
 from scorekeeper.game.errors import IllegalMove
 from scorekeeper.game.game import after
+from scorekeeper.game.odds.exact_finish import ExactFinish, exact_finish
 from scorekeeper.game.odds.turn import Solution, Stakes, farkle_cost, rolls_of, solve
 from scorekeeper.game.position import Position
 from scorekeeper.game.scoring import Keep
@@ -61,42 +62,69 @@ def best_for_points(position: Position) -> Plan:
 
 def advise(position: Position) -> Advice:
     rules, player, rival = position.rules, position.player, position.rival
-    behind = 0 if rival is None else position.players[rival].total + 1 - player.total
-    if behind > 0:
-        stakes = Stakes(max(behind, position.least_bank), per_point=0.0, prize=1.0)
+    behind = 0 if rival is None else position.side_of(rival).total + 1 - position.side.total
+    floor = max(behind, position.least_bank)
+    for_the_lead = Stakes(floor, per_point=0.0, prize=1.0)
+    # In a final round with rivals still to come, a bare lead is of little use.
+    followed = any(other not in position.side.players for other in position.still_to_play)
+    chasing = behind > 0 and (position.last_round or not followed)
+    if chasing:
+        stakes = for_the_lead
     else:
         cost = farkle_cost(rules, position.least_bank, player.farkles_counting)
-        stakes = Stakes(position.least_bank, farkle_cost=cost)
+        stakes = Stakes(floor, farkle_cost=cost)
     plan = _best_plan(position, stakes)
-    goal: Literal["points", "lead"] = "lead" if behind > 0 else "points"
-    lead_chance = None if rival is None else plan.worth if behind > 0 else 1.0
+    goal: Literal["points", "lead"] = "lead" if chasing else "points"
+    lead_chance = None if rival is None else 1.0
+    if behind > 0:
+        lead_chance = (plan if chasing else _best_plan(position, for_the_lead)).worth
     if _bank_wins(position):
-        plan = next(_plans(position, solve(rules, stakes)))
-        text = _sentence(plan.keep, f"bank {plan.points:,}: it wins the game.")
+        plan = next(_plans(position, _solution(position, stakes)))
+        text = sentence(plan.keep, f"bank {plan.points:,}: it wins the game.")
         return Advice(goal, "bank", plan, lead_chance, text)
     words = _for_the_lead(plan) if goal == "lead" else _for_points(plan)
-    return Advice(goal, plan.advice, plan, lead_chance, _sentence(plan.keep, words))
+    return Advice(goal, plan.advice, plan, lead_chance, sentence(plan.keep, words))
 
 
-def _best_plan(position: Position, stakes: Stakes) -> Plan:
+def worth_in_points(position: Position) -> dict[tuple[Keep | None, str], float]:
+    """What each keep, and each move after it, can be expected to bank."""
+    worth: dict[tuple[Keep | None, str], float] = {}
+    for plan in _plans(position, _solution(position, Stakes(position.least_bank))):
+        worth |= {(plan.keep, "roll"): plan.roll, (plan.keep, "bank"): plan.bank or 0}
+        if plan.pick_up:
+            worth[None, "pick_up"] = plan.pick_up.roll
+    return worth
+
+
+def require_a_turn(position: Position) -> None:
     if position.over:
         raise IllegalMove("The game is over, so there are no odds to give.")
     if position.roll_off:
         raise IllegalMove("There are no odds until the roll-off is over.")
-    plans = _plans(position, solve(position.rules, stakes))
+
+
+def _solution(position: Position, stakes: Stakes) -> Solution | ExactFinish:
+    return exact_finish(position.rules, stakes, position.room) or solve(position.rules, stakes)
+
+
+def _best_plan(position: Position, stakes: Stakes) -> Plan:
+    require_a_turn(position)
+    plans = _plans(position, _solution(position, stakes))
     return max(plans, key=lambda plan: (plan.worth, plan.advice == "bank"))
 
 
-def _plans(position: Position, solution: Solution) -> Iterator[Plan]:
+def _plans(position: Position, solution: Solution | ExactFinish) -> Iterator[Plan]:
     """One plan for each keep, the best paying first."""
     turn, stakes = position.turn, solution.stakes
 
     def plan(keep: Keep | None, points: int, dice: int, may_bank: bool) -> Plan:
-        rolls = rolls_of(position.rules, dice, () if keep else position.inherited)
-        roll = solution.rolling(rolls, points)
+        inherited = () if keep else position.inherited
+        rolls = rolls_of(position.rules, dice, inherited)
+        roll = solution.throwing(dice, inherited, points)
         bank = None
         if may_bank and points >= position.least_bank:
-            bank = stakes.banked(points) if points >= stakes.floor else 0.0
+            busts = position.rules.busts(position.side.total, points)
+            bank = stakes.banked(points) if points >= stakes.floor and not busts else 0.0
         roll = roll if stakes.per_point else min(roll, stakes.prize)
         return Plan(keep, points, dice, float(rolls.farkle[0]), roll, bank)
 
@@ -111,11 +139,11 @@ def _plans(position: Position, solution: Solution) -> Iterator[Plan]:
 
 def _bank_wins(position: Position) -> bool:
     with suppress(IllegalMove):
-        return after(position, Bank()).winner == position.up
+        return position.up in after(position, Bank()).winners
     return False
 
 
-def _sentence(keep: Keep | None, rest: str) -> str:
+def sentence(keep: Keep | None, rest: str) -> str:
     if keep is None:
         return rest[0].upper() + rest[1:]
     kept = " and ".join(of_a_kind(n, face) for face, n in Counter(keep.dice).items())
@@ -125,7 +153,8 @@ def _sentence(keep: Keep | None, rest: str) -> str:
 def _for_points(plan: Plan) -> str:
     dice = dice_count(plan.dice)
     if plan.pick_up:
-        worths = f"picking up averages {plan.pick_up.roll:,.0f}, six fresh dice {plan.roll:,.0f}."
+        fresh = dice.replace(" ", " fresh ")
+        worths = f"picking up averages {plan.pick_up.roll:,.0f}, {fresh} {plan.roll:,.0f}."
         return f"{'pick up' if plan.advice == 'pick_up' else 'start afresh'}: {worths}"
     if plan.advice == "bank":
         return f"bank {plan.points:,}: rolling {dice} averages {plan.roll:,.0f}."

@@ -19,13 +19,12 @@ from numpy.typing import NDArray
 from scorekeeper.game.errors import IllegalMove
 from scorekeeper.game.rules import Rules
 from scorekeeper.game.scoring import Keep, Sorted, scorer
-from scorekeeper.game.values import ALL_DICE, FACES
+from scorekeeper.game.values import FACES
 
 Floats = NDArray[np.float64]
 
-# A keep leads to one of seven states: one to six dice left, or six that must be rolled.
-_FREE_SIX, _FORCED_SIX = ALL_DICE - 1, ALL_DICE
-_STATES = ALL_DICE + 1
+# A keep leads to a state for each number of dice left, or last, to hot dice that must be rolled.
+_FREE_HOT, _FORCED_HOT = -2, -1
 
 _MOST_WORK = 30_000
 """In passes over a single total. It keeps the largest solve under a second."""
@@ -34,7 +33,7 @@ _MOST_WORK_REPEATED = _MOST_WORK / 10
 _TOTALS_FOR_ONE_PASS = 20
 """How many more totals a pass can take on for the same cost again."""
 _SETTLING_ROUNDS = 40
-"""Six dice are hot in well under half of all rolls, so each round at least halves the error."""
+"""All the dice are hot in well under half of all rolls, so each round at least halves the error."""
 
 
 @dataclass(frozen=True)
@@ -77,7 +76,7 @@ class Rolls:
 
 
 def _state(keep: Keep) -> int:
-    return _FORCED_SIX if keep.must_roll else keep.dice_left - 1
+    return keep.dice_left if keep.must_roll else keep.dice_left - 1
 
 
 @lru_cache(maxsize=128)
@@ -99,9 +98,9 @@ def _ordinary_rolls(rules: Rules) -> Rolls:
         # Pick-ups of three dice or more are slow to tally, so no later query is left to do it.
         for size in (1, 2, 3):
             for aside in combinations_with_replacement(FACES, size):
-                if scorer(rules).keep(aside, ALL_DICE):
-                    rolls_of(rules, ALL_DICE - size, aside)
-    return Rolls(rules, range(1, ALL_DICE + 1), ())
+                if scorer(rules).keep(aside, rules.dice):
+                    rolls_of(rules, rules.dice - size, aside)
+    return Rolls(rules, range(1, rules.dice + 1), ())
 
 
 @lru_cache(maxsize=128)
@@ -111,7 +110,7 @@ def rolls_of(rules: Rules, count: int, inherited: Sorted) -> Rolls:
 
 class Solution:
     def __init__(self, rules: Rules, stakes: Stakes) -> None:
-        self.stakes = stakes
+        self.stakes, self._rules, self._states = stakes, rules, rules.dice + 1
         self._rolls = rolls = _ordinary_rolls(rules)
         payouts = [part.points for part in scorer(rules).combinations.values()]
         self._unit = unit = math.gcd(rules.nothing_in_six, *payouts)
@@ -122,21 +121,24 @@ class Solution:
         if self.work > _MOST_WORK:
             raise IllegalMove("These rules deal in too many points for the odds to be worked out.")
         totals = np.arange(horizon + 1)
-        self._values = values = np.full((_STATES, horizon + 1), -np.inf)
+        self._values = values = np.full((self._states, horizon + 1), -np.inf)
         bankable = totals[totals * unit >= stakes.floor]
-        values[:_FORCED_SIX, bankable] = stakes.banked(bankable * unit)
+        values[:_FORCED_HOT, bankable] = stakes.banked(bankable * unit)
         values[:, horizon] = self._slopes * horizon * unit + intercepts
         worth_of_rolling = self._rolling(rolls)
         for end in range(horizon, 0, -stride):
             start = max(0, end - stride)
             rolling = worth_of_rolling(totals[start:end])
-            free = values[:_FORCED_SIX, start:end]
+            free = values[:_FORCED_HOT, start:end]
             np.maximum(free, rolling, out=free)
-            values[_FORCED_SIX, start:end] = rolling[-1]
+            values[_FORCED_HOT, start:end] = rolling[-1]
 
     def rolling(self, rolls: Rolls, points: int) -> float:
         """The worth of making this roll with `points` at stake, and playing on at best."""
         return float(self._rolling(rolls)(np.array([points // self._unit]))[0, 0])
+
+    def throwing(self, count: int, inherited: Sorted, points: int) -> float:
+        return self.rolling(rolls_of(self._rules, count, inherited), points)
 
     def _rolling(self, rolls: Rolls) -> Callable[[NDArray[np.int_]], Floats]:
         """The worth of these rolls, as a function of the totals at stake, counted in units."""
@@ -155,10 +157,10 @@ class Solution:
 
     def _lines(self) -> tuple[Floats, Floats]:
         """Each state's worth past the horizon, as slopes and intercepts in the points at stake."""
-        slopes = np.full(_STATES, self.stakes.per_point)
-        intercepts = np.full(_STATES, self.stakes.prize)
+        slopes = np.full(self._states, self.stakes.per_point)
+        intercepts = np.full(self._states, self.stakes.prize)
         # Where six dice cannot farkle, they are always rolled.
-        rolled = [_FORCED_SIX] if self._rolls.farkle[-1] else [_FORCED_SIX, _FREE_SIX]
+        rolled = [_FORCED_HOT] if self._rolls.farkle[-1] else [_FORCED_HOT, _FREE_HOT]
         for _ in range(_SETTLING_ROUNDS):
             next_slopes, next_intercepts = self._one_more_roll(slopes, intercepts)
             slopes[rolled], intercepts[rolled] = next_slopes[-1], next_intercepts[-1]
@@ -198,7 +200,7 @@ def long_run(rules: Rules) -> LongRun:
 
     def turn(farkle_cost: float) -> float:
         solution = Solution(rules, Stakes(rules.minimum_bank, farkle_cost=farkle_cost))
-        return solution.rolling(rolls_of(rules, ALL_DICE, ()), 0)
+        return solution.rolling(rolls_of(rules, rules.dice, ()), 0)
 
     # A farkle costs what the next turn then falls short of the mean, and the mean is what a
     # turn makes after a bank. The secant method finds the mean at which both hold.
