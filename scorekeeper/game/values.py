@@ -37,32 +37,26 @@ def checked_dice(dice: object) -> object:
     return dice
 
 
+def _clean_text(typed: str, what: str, longest: int) -> str:
+    text = unicodedata.normalize("NFC", " ".join(typed.split()))
+    if len(text) > longest:
+        raise ValueError(f"A {what} can have at most {longest} characters.")
+    if any(unicodedata.category(character) in ("Cc", "Cs") for character in text):
+        raise ValueError(f"A {what} cannot hold control characters.")
+    return text
+
+
 def _clean_name(typed: str, info: ValidationInfo) -> str:
     if info.context is STORED:
         return typed
-    name = unicodedata.normalize("NFC", " ".join(typed.split()))
-    if len(name) > MAX_NAME_LENGTH:
-        raise ValueError(f"A name can have at most {MAX_NAME_LENGTH} characters.")
+    name = _clean_text(typed, "name", MAX_NAME_LENGTH)
     if not is_visible(name):
         raise ValueError("A name needs at least one character that can be seen.")
-    if _has_controls(name):
-        raise ValueError("A name cannot hold control characters.")
     return name
 
 
 def _clean_note(typed: str, info: ValidationInfo) -> str:
-    if info.context is STORED:
-        return typed
-    note = unicodedata.normalize("NFC", " ".join(typed.split()))
-    if len(note) > MAX_NOTE_LENGTH:
-        raise ValueError(f"A note can have at most {MAX_NOTE_LENGTH} characters.")
-    if _has_controls(note):
-        raise ValueError("A note cannot hold control characters.")
-    return note
-
-
-def _has_controls(text: str) -> bool:
-    return any(unicodedata.category(character) in ("Cc", "Cs") for character in text)
+    return typed if info.context is STORED else _clean_text(typed, "note", MAX_NOTE_LENGTH)
 
 
 def name_clash(names: Iterable[str], bearers: str = "players") -> str | None:

@@ -28,6 +28,7 @@ def test_teams_are_picked_played_and_remembered(page, client):
 
     page.get_by_role("link", name="New game").tap()
     expect(page.locator("#seats small")).to_have_text(["Kids", "Team 2", "Kids", "Kids"])
+    resize(page, SMALLEST)
     assert_accessible(page)
     assert [(team["name"], team["players"]) for team in start(page, client)["teams"]] == teams
 
