@@ -18,7 +18,7 @@ settings.load_profile("seeded")
 
 
 def pytest_itemcollected(item):
-    if "browser" in item.fixturenames:
+    if {"browser", "film"} & set(item.fixturenames):
         item.add_marker(pytest.mark.slow)
 
 

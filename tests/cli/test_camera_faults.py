@@ -10,6 +10,8 @@ import pytest
 from calibration.rigs.server_process import running, serve_command
 from tests.cameras import PATIENCE_S, eventually
 
+pytestmark = pytest.mark.slow
+
 
 def start_game(server):
     return f"/api/games/{server.json('/api/games', {'players': ['Ann', 'Ben']})['id']}"

@@ -7,6 +7,7 @@ from itertools import combinations, product
 CEILING = 22_000
 
 
+@cache
 def chart_value(rules, group):
     """What these dice pay as one combination; 0 if they are none."""
     shape = sorted(Counter(group).values())
@@ -18,7 +19,7 @@ def chart_value(rules, group):
         return triple * int(value[1:]) if isinstance(value, str) else value
     if shape == [2, 3]:
         pays = rules.full_house
-        triple = [die for die in group if group.count(die) == 3]
+        triple = tuple(die for die in group if group.count(die) == 3)
         return chart_value(rules, triple) + int(pays[1:]) if isinstance(pays, str) else pays
     by_dice = {
         (1,): 100,
@@ -46,18 +47,23 @@ def partitions(items):
 
 
 @cache
+def groupings(count, own):
+    """Of so many places, without the groups that hold none of the first `own`."""
+    return [
+        [tuple(group) for group in groups if min(group) < own]
+        for groups in partitions(list(range(count)))
+    ]
+
+
+@cache
 def keep_value(rules, own, inherited=()):
     """Tries every way of grouping the dice. A group of inherited dice alone is just left out."""
     dice = own + inherited
     if len(dice) == 6 and len(set(dice)) == 1 and chart_value(rules, dice):
         return chart_value(rules, dice)
-    best = 0
-    for groups in partitions(list(range(len(dice)))):
-        counted = [group for group in groups if min(group) < len(own)]
-        values = [chart_value(rules, [dice[index] for index in group]) for group in counted]
-        if all(values):
-            best = max(best, sum(values))
-    return best
+    value = cache(lambda group: chart_value(rules, tuple(dice[index] for index in group)))
+    ways = groupings(len(dice), len(own))
+    return max((sum(map(value, groups)) for groups in ways if all(map(value, groups))), default=0)
 
 
 def forced(rules, rolled):

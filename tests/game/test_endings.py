@@ -122,6 +122,7 @@ def _some_game(random, variants):
 
 # No replay exists where others would have played: a joiner's last turn can come sooner than a
 # turn on the card, and a last round skips the whole team that began it.
+@pytest.mark.slow
 @pytest.mark.parametrize(("variants", "without_replay"), [(False, 0.01), (True, 0.05)])
 def test_the_first_choice_gives_the_game_that_a_replay_with_the_right_points_gives(
     variants, without_replay

@@ -43,6 +43,7 @@ def test_the_published_long_run_of_zilch_with_its_penalty():
     assert long_run(Rules.of("zilch")).points_a_turn == pytest.approx(620.855, abs=1e-3)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "game",
     [
@@ -65,6 +66,7 @@ def test_the_odds_agree_with_a_plain_solver(game):
         assert plan.farkle_chance == plain.outcomes(rules, count)[frozenset()] / 6**count
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["poker_pass", "piggyback"])
 @pytest.mark.parametrize("kept", ["5", "1 5", "4 4 4", "6 6 6 6 6"])
 def test_the_worth_of_a_pick_up_agrees_with_a_plain_solver(kind, kept, plain_play_in):
@@ -82,6 +84,7 @@ def plain_play_in():
     return plain.solver(Rules.of(opening=0), lambda points: points)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", [new_game(), new_game("bone"), new_game("zilch", hot_dice="must")])
 def test_the_chance_of_the_lead_agrees_with_a_plain_solver(game):
     position = play(game, 500, 8000, 9500).position
@@ -136,6 +139,7 @@ def test_under_rules_too_slow_for_the_long_run_the_third_farkle_is_still_charged
     assert fresh - 1000 < wary < fresh - 1000 * 1080 / 46656
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", [new_game(), new_game("bone", hot_dice="must", minimum_bank=350)])
 def test_following_the_advice_earns_what_it_predicts(game):
     random, earned = Random(7), []

@@ -52,6 +52,7 @@ def winning_side(game, turns):
     return min(running, key=lambda own: (-running[own], moved_at[own])) if opened else None
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(80))
 def test_a_plain_game_ends_fairly(seed):
     random = Random(seed)
@@ -68,6 +69,7 @@ def test_a_plain_game_ends_fairly(seed):
     assert side is None or position.players[position.winner].total == max(own_points)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(30))
 def test_any_action_leaves_a_sound_game_that_undo_and_redo_retrace(seed):
     random = Random(seed)

@@ -28,6 +28,7 @@ def best(preset, roll, **house_rules):
     return scorer(Rules.of(preset, **house_rules)).keeps(dice(roll))[0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", RULE_SETS)
 def test_every_roll_has_the_keeps_that_brute_force_finds(rules):
     ours = scorer(rules)

@@ -70,6 +70,7 @@ def every_answer(rng, ruling):
     return answers
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(13))
 def test_every_answer_works_all_is_stored_and_no_throw_or_doubt_goes_unmentioned(seed):
     rng, last = Random(seed), throw(1)

@@ -120,6 +120,7 @@ def whole_app(table, data_dir):
     camera.stop()
 
 
+@pytest.mark.slow
 def test_no_request_to_any_route_is_a_fault_and_no_refusal_changes_the_game(whole_app):
     app, client = whole_app, whole_app.test_client()
     routes = sorted((rule.rule, verb) for rule in app.url_map.iter_rules() for verb in rule.methods)
@@ -132,23 +133,26 @@ def test_no_request_to_any_route_is_a_fault_and_no_refusal_changes_the_game(whol
         score(client, game, 500)
         act(client, game, "roll", dice=[1, 1, 5, 2, 3, 4])
         query = dict.fromkeys(("before", "name", "code", "rules"), junk)
+        after = client.get(game).json
         # Deleting comes last, so that every other route meets a game in mid-turn.
         for route, verb in sorted(routes, key=lambda each: each[1] == "DELETE"):
             if verb in ("HEAD", "OPTIONS"):
                 continue
-            before = client.get(game).json
+            before = after
             path = re.sub("<int:.*?>", str(before.get("id", 0)), route)
             with client.open(path, method=verb, json=body, query_string=query) as answer:
                 assert answer.status_code < 500, (verb, path)
                 seen.add(answer.status_code)
+                after = client.get(game).json
                 if answer.status_code >= 400 and path.startswith("/api/"):
                     assert answer.json["error"]
-                    assert _game_only(client.get(game).json) == _game_only(before)
+                    assert _game_only(after) == _game_only(before)
 
     throw_at_every_route()
     assert seen >= {200, 400, 404, 422}
 
 
+@pytest.mark.slow
 def test_malformed_and_out_of_order_actions_never_change_the_game(client):
     game = start(client, rules={"preset": "zilch", "carry_over": "poker_pass"})
 
