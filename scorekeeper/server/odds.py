@@ -4,11 +4,13 @@ import threading
 
 from flask import Blueprint, abort, current_app, request
 from flask.typing import ResponseReturnValue
+from pydantic import StrictBool
 
 from scorekeeper.game.odds.coach import advise, best_for_points
 from scorekeeper.game.odds.winning import Models, prospects
+from scorekeeper.game.values import Value
 from scorekeeper.server.access import Role, open_to
-from scorekeeper.server.context import table
+from scorekeeper.server.context import body, table
 from scorekeeper.server.errors import refusal
 from scorekeeper.table import coaching
 from scorekeeper.table.solver import NotSolvedYet, Solver, SolverFailed
@@ -18,6 +20,10 @@ blueprint = Blueprint("odds", __name__)
 
 _points_solver = threading.Lock()
 """Every screen asks at once. One solves, and the rest then find the answer cached."""
+
+
+class LiveChances(Value):
+    live: StrictBool
 
 
 def solver() -> Solver:
@@ -37,7 +43,7 @@ def _choice(name: str, *allowed: str) -> str:
     return given
 
 
-@blueprint.errorhandler(SolverFailed)
+@blueprint.app_errorhandler(SolverFailed)
 def solver_failed(error: SolverFailed) -> ResponseReturnValue:
     return refusal(503, str(error))
 
@@ -62,3 +68,8 @@ def odds(game_id: int) -> Json:
     except NotSolvedYet:
         return answer | {"winning": None, "meanwhile": coaching.points_text(position, advice)}
     return answer | {"winning": coaching.for_the_win(position, found, advice)}
+
+
+@blueprint.post("/api/games/<int:game_id>/chances")
+def live_chances(game_id: int) -> Json:
+    return table().set_live_chances(game_id, body(LiveChances).live)

@@ -97,6 +97,10 @@ class Games:
                 "UPDATE games SET coached = ? WHERE id = ?", (json.dumps(sorted(players)), game_id)
             )
 
+    def set_live_chances(self, game_id: int, live: bool) -> None:
+        with self._database.transaction() as db:
+            db.execute("UPDATE games SET live_chances = ? WHERE id = ?", (live, game_id))
+
     def follow(self, game_id: int) -> None:
         with self._database.transaction() as db:
             db.execute("UPDATE games SET touched = ? WHERE id = ?", (saved_game.now(), game_id))
@@ -118,14 +122,15 @@ def _insert(
     rematch_of: int | None = None,
 ) -> SavedGame:
     now, rules = saved_game.now(), dump_rules(game.rules)
+    live = any(db.execute("SELECT 1 FROM games WHERE id = ? AND live_chances", (rematch_of,)))
     added = db.execute(
         "INSERT INTO games (started, updated, rules, revision, head, coached, rematch_of, name,"
-        " table_key) VALUES (?, ?, ?, 0, 0, ?, ?, ?, ?)",
-        (now, now, rules, json.dumps(sorted(coached)), rematch_of, place.name, place.key),
+        " table_key, live_chances) VALUES (?, ?, ?, 0, 0, ?, ?, ?, ?, ?)",
+        (now, now, rules, json.dumps(sorted(coached)), rematch_of, place.name, place.key, live),
     )
     game_id = added.lastrowid or 0
     saved_game.write(db, game_id, game, list(game.tip.lineage()))
-    return SavedGame(game_id, now, game, coached, place=place)
+    return SavedGame(game_id, now, game, coached, place=place, live_chances=live)
 
 
 def _steps_since(stored: Step, tip: Step) -> list[Step]:

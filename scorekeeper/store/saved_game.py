@@ -54,6 +54,8 @@ class SavedGame:
     pending: str = ""
     """The move in progress, in a form that is the table's own business."""
     place: Place = HOME
+    live_chances: bool = False
+    """Whether the scoreboard shows each chance of winning."""
 
 
 class DamagedGame(StoreError):
@@ -91,7 +93,8 @@ def read(db: sqlite3.Connection, game_id: int) -> SavedGame | None:
         coached = _PLAYERS.validate_json(row["coached"])
         checked_time(row["updated"])
         started = checked_time(row["started"])
-        return SavedGame(game_id, started, game, coached, str(row["pending"]), Place.of(row))
+        pending, live_chances = str(row["pending"]), bool(row["live_chances"])
+        return SavedGame(game_id, started, game, coached, pending, Place.of(row), live_chances)
     except _NONSENSE as error:
         raise DamagedGame(game_id) from error
 

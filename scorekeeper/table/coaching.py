@@ -117,8 +117,11 @@ def _why_bank(position: Position, found: Prospects, points_advice: Advice) -> st
     if total > _best_rival(position) and (rules.reached_by(total) or position.rival is not None):
         return "make the others try to beat it"
     if advice.keep and advice.keep.points < position.keeps[0].points:
-        exact = rules.overshoot == "bust"
-        return "it leaves an easier finish" if exact else "more would not help you win"
+        if rules.overshoot == "bust":
+            return "it leaves an easier finish"
+        if rules.reached_by(total - advice.keep.points + position.keeps[0].points):
+            return "it is too soon to start the last round"
+        return "more would not help you win"
     if points_advice.move == "roll" and total > _best_rival(position):
         return "you are ahead, so play safe"
     return f"that is too much to risk on {dice_count(advice.dice)}"

@@ -12,6 +12,7 @@ import subprocess
 import sys
 import threading
 from concurrent.futures import Future
+from contextlib import suppress
 from pathlib import Path
 
 from scorekeeper.game.odds.outlook import Model
@@ -51,11 +52,12 @@ class Solver:
         return self._result(terms, self._job(terms))
 
     def if_ready(self, terms: Terms) -> Model:
-        """Starts solving if need be."""
+        """Starts solving if need be, also after a failure."""
         job = self._job(terms)
-        if not job.done():
-            raise NotSolvedYet
-        return self._result(terms, job)
+        with suppress(SolverFailed):
+            if job.done():
+                return self._result(terms, job)
+        raise NotSolvedYet
 
     def close(self) -> None:
         with self._lock:

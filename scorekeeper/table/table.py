@@ -191,6 +191,13 @@ class Table:
             loaded.saved = replace(loaded.saved, coached=coached)
             return self._publish(loaded)
 
+    def set_live_chances(self, game_id: int, live: bool) -> Json:
+        with self._lock:
+            loaded = self._load(game_id)
+            self.store.games.set_live_chances(game_id, live)
+            loaded.saved = replace(loaded.saved, live_chances=live)
+            return self._publish(loaded)
+
     # The camera and the referee
 
     def on_throw(self, throw: Throw) -> None:

@@ -34,6 +34,7 @@ def game_view(saved: SavedGame, selection: Selection | None) -> Json:
         "started": saved.started,
         "phase": "over" if position.over else "roll_off" if position.roll_off else "playing",
         "players": _players(position, saved.coached),
+        "live_chances": saved.live_chances,
         "teams": teams(position),
         "order": position.order,
         "current": position.current,

@@ -139,9 +139,9 @@ def test_the_coach_recovers_from_a_cut(new_game, page, client):
     game = new_game()
     client.post(f"/api{game.path}/coach", json={"players": [0]})
     page.clock.install()
-    page.route("**/odds", lambda route: route.abort())
+    page.route("**/odds?*", lambda route: route.abort())
     game.open().shows("#coach", "does not answer")
-    page.unroute("**/odds")
+    page.unroute("**/odds?*")
     page.clock.fast_forward(2000)
     game.shows("#coach", "Farkle risk")
 

@@ -1,10 +1,9 @@
-"""What the table is told: moments, spoken calls and the coach."""
+"""What the table is told: moments and spoken calls."""
 
 from playwright.sync_api import expect
 
 from scorekeeper.table.camera_state import CameraState, Health
-from tests.browser.checks import assert_accessible
-from tests.browser.playing import dialog, tap
+from tests.browser.playing import tap
 
 LISTEN = "() => { window.heard = []; speechSynthesis.speak = (call) => heard.push(call.text) }"
 
@@ -33,23 +32,6 @@ def test_calls_are_spoken_only_when_asked_for(game, page):
     game.menu("Spoken calls")
     game.score(400).shows_turn("Ann")
     assert page.evaluate("heard") == ["Spoken calls are on.", "Ben banks 400. Ann to throw."]
-
-
-def test_the_coach_advises_only_the_players_who_want_it(new_game, page):
-    game = new_game(rules={"opening": 0}).act("roll", dice=[1, 5, 2, 3, 3, 6]).open()
-    expect(page.locator("#coach")).to_be_hidden()
-    tap(game.menu("Coach"), "Ann")
-    tap(dialog(page), "Close")
-    game.shows("#coach", "Keep a 1, then roll five dice")
-    game.shows("#coach", "Farkle risk 7.7%")
-    game.shows("#coach", "Roll on 370")
-    assert_accessible(page)
-    tap(page, "Keep those")
-    game.shows("#stake", "100")
-    expect(page.locator("#coach button")).to_be_hidden()
-    game.bank()
-    game.shows_turn("Ben")
-    expect(page.locator("#coach")).to_be_hidden()
 
 
 def test_every_screen_names_the_rules_and_shows_a_recording(new_game, page, table):

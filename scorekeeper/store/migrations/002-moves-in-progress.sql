@@ -4,6 +4,8 @@ ALTER TABLE games ADD COLUMN pending TEXT NOT NULL DEFAULT '';
 ALTER TABLE games ADD COLUMN rematch_of INTEGER REFERENCES games ON DELETE SET NULL;
 CREATE INDEX games_by_rematch_of ON games (rematch_of);
 
+ALTER TABLE games ADD COLUMN live_chances INTEGER NOT NULL DEFAULT 0;
+
 ALTER TABLE seats ADD COLUMN status TEXT NOT NULL DEFAULT 'playing';
 
 -- One row. The count is also kept outside the database, so that lost changes are noticed.

@@ -6,6 +6,13 @@ export const number = (value) => value.toLocaleString("en-US").replace("-", "−
 
 export const percent = (share) => `${(share * 100).toFixed(share < 0.1 ? 1 : 0)}%`;
 
+/** A chance of winning, which is never rounded to a certainty. */
+export function chance(share, exact = true) {
+  if (share > 0 && share < 0.01) return "<1%";
+  if (share > 0.99 && share < 1) return ">99%";
+  return `${exact ? "" : "about "}${Math.round(share * 100)}%`;
+}
+
 export const diceCount = (count) => (count === 1 ? "1 die" : `${count} dice`);
 
 /** "1050", "1,050" and "1 050" are all 1050. Anything that is no whole number gives null. */

@@ -1,66 +1,79 @@
 // The coach's line in the tray, for the players who asked for it.
 
-import { get } from "../api.js";
-import { button, byId, el, fill, icon } from "../dom.js";
-import { number, percent } from "../format.js";
-import { gameApi, state } from "./live.js";
+import { button, byId, el, icon, paint } from "../dom.js";
+import { chance, number, percent } from "../format.js";
+import { state } from "./live.js";
+import { coachsKeep, currentOdds, isCoached } from "./odds.js";
 import { inTurn, select } from "./taps.js";
 
-const RETRY_MS = 2000;
+let selectedAt = null;
 
-let advisedAt = null;
-let retry;
-
-function figures(coach) {
-  const forTheLead = coach.goal === "lead";
-  const worth = forTheLead
-    ? (chance) => `${percent(chance)} to lead`
-    : (points) => number(Math.round(points));
-  return [
-    ["Farkle risk", coach.farkle_chance, percent],
-    ["Bank", coach.bank, worth],
-    [coach.pick_up === null ? "Roll on" : "Six dice", coach.roll, worth],
-    ["Pick up", coach.pick_up, worth],
-  ]
-    .filter(([, value]) => value !== null)
-    .map(([label, value, format]) => el("li", {}, `${label} `, el("b", {}, format(value))));
+/** The chance of winning after the Bank button, which may keep other dice than the coach would. */
+function afterBank({ banks }) {
+  const same = ({ dice }) => !dice || String(dice) === String(state.selection.dice);
+  return banks.find(same)?.chance ?? null;
 }
 
-function advice({ coach, revision }) {
-  const takeKeep = () => inTurn(() => select({ positions: coach.positions, revision }));
+function figures({ coach, winning }) {
+  const toWin = winning && state.players.length > 1;
+  const advice = toWin ? winning : coach;
+  let worth = (points) => `averages ${number(Math.round(points))}`;
+  if (toWin) worth = (share) => `wins ${chance(share, winning.exact)}`;
+  else if (coach.goal === "lead") worth = (share) => `${percent(share)} to lead`;
+  const banked = toWin ? afterBank(winning) : null;
+  const bank = `Bank ${number(state.bank.points)}`;
+  const rollOn = state.turn.roll || state.turn.kept.length ? "Roll on" : "Rolling";
   return [
-    el("div", {}, el("p", {}, coach.text), el("ul", {}, figures(coach))),
-    coach.keep && button("Keep those", takeKeep, { "data-keep": coach.keep }),
+    ["Farkle risk", percent(advice.farkle_chance)],
+    !state.bank.refusal && [bank, banked === null ? "" : worth(banked)],
+    [advice.pick_up === null ? rollOn : "Fresh dice", worth(advice.roll)],
+    advice.pick_up !== null && ["Pick up", worth(advice.pick_up)],
+  ].filter(Boolean);
+}
+
+function shown(odds) {
+  if (odds.failure) return { text: odds.failure, figures: [] };
+  const keep = state.selection?.tapped && coachsKeep(state);
+  return {
+    text: odds.winning?.text ?? odds.meanwhile,
+    note: !odds.winning && "Playing for points until the chances are worked out.",
+    figures: figures(odds),
+    offer: keep && String(keep.dice) !== String(state.selection.dice) && keep.positions,
+    revision: odds.revision,
+  };
+}
+
+function line({ text, note, figures, offer, revision }) {
+  const items = figures.map(([label, value]) => el("li", {}, `${label} `, el("b", {}, value)));
+  const takeKeep = () => inTurn(() => select({ positions: offer, revision }));
+  return [
+    icon("bulb"),
+    el("div", {}, el("p", {}, text), el("ul", {}, items, note && el("li", {}, el("i", {}, note)))),
+    offer && button("Keep those", takeKeep),
   ];
 }
 
-function hideNeedlessButton() {
-  const offered = byId("coach").querySelector("button");
-  if (offered) offered.hidden = offered.dataset.keep === String(state.selection?.dice);
+/**
+ * Untapped, a bank keeps the best dice and a roll the best that leave its number. Where the coach
+ * means others, marking them is not enough, so they are tapped for the player.
+ */
+function selectUnusualKeep({ coach, winning, revision }) {
+  const keep = coachsKeep(state);
+  if (!keep || state.selection.tapped || selectedAt === revision) return;
+  const banking = (winning ?? coach).advice === "bank";
+  if (keep === state.turn.keeps.find((each) => banking || each.dice_left === keep.dice_left))
+    return;
+  selectedAt = revision;
+  const untouched = () => state.revision === revision && !state.selection.tapped;
+  inTurn(() => untouched() && select({ positions: keep.positions, revision }));
 }
 
-function askAgain() {
-  advisedAt = null;
-  drawCoach();
-}
-
-export async function drawCoach() {
-  const wanted = state.phase === "playing" && state.players[state.current].coach;
-  const revision = wanted ? state.revision : null;
-  byId("coach").hidden = !wanted || Boolean(state.question);
-  hideNeedlessButton();
-  if (revision === advisedAt) return;
-  advisedAt = revision;
-  clearTimeout(retry);
-  if (!wanted) return;
+export function drawCoach() {
+  const odds = isCoached(state) && currentOdds(state);
+  byId("coach").hidden = !isCoached(state) || Boolean(state.question);
   // The old advice keeps its room but is not shown, so the dice do not jump.
-  byId("coach").setAttribute("aria-busy", true);
-  const odds = await get(`${gameApi}/odds`).catch((error) => error);
-  if (revision !== advisedAt) return;
-  const failed = odds instanceof Error;
-  if (failed) retry = setTimeout(askAgain, RETRY_MS);
-  const content = failed ? el("p", {}, odds.message) : advice(odds);
-  fill(byId("coach"), icon("bulb"), content);
-  hideNeedlessButton();
-  byId("coach").setAttribute("aria-busy", false);
+  byId("coach").setAttribute("aria-busy", !odds);
+  if (!odds) return;
+  paint(byId("coach"), shown(odds), line);
+  if (!state.question) selectUnusualKeep(odds);
 }

@@ -12,6 +12,7 @@ import { wireKeyboard } from "./keyboard.js";
 import { drawKeypads, wireKeypads } from "./keypads.js";
 import { follow, state } from "./live.js";
 import { openMenu, openRules } from "./menu.js";
+import { followOdds, withCoachsKeep } from "./odds.js";
 import { pickStarter } from "./players.js";
 import { drawPrompts, fixQuestionDie } from "./prompts.js";
 import { followRematch, startRematch } from "./same-game.js";
@@ -25,7 +26,7 @@ import { drawTray } from "./tray.js";
 const tapKeep = tapKind(
   "toggle",
   (place, revision) => {
-    const kept = state.selection?.positions ?? [];
+    const kept = withCoachsKeep(state).selection?.positions ?? [];
     const positions = kept.includes(place) ? kept.filter((at) => at !== place) : [...kept, place];
     return select({ positions, revision });
   },
@@ -62,7 +63,8 @@ byId("rematch").onclick = startRematch;
 
 follow((state, previous) => {
   dropStaleDraft();
-  drawTray(state, (kind, place) => DIE_TAPS[kind](place));
+  followOdds(state);
+  drawTray(withCoachsKeep(state), (kind, place) => DIE_TAPS[kind](place));
   drawScores(state, openCorrection);
   drawPrompts(state, pickStarter);
   drawControls(state);

@@ -125,7 +125,7 @@ export function openPlayers() {
   });
 }
 
-function coachChoices(players) {
+function coachChoices([players, live]) {
   const set = (wanted) =>
     inTurn(() =>
       change("coach", {
@@ -140,7 +140,7 @@ function coachChoices(players) {
       class: "toggle",
     });
   return [
-    el("p", {}, "The coach shows the odds, and the play that earns the most. Who wants it?"),
+    el("p", {}, "The coach shows the play that is likeliest to win. Who wants it?"),
     el("div", { class: "row" }, players.map(toggle)),
     el(
       "div",
@@ -148,12 +148,18 @@ function coachChoices(players) {
       button("Everyone", () => set(() => true)),
       button("Nobody", () => set(() => false)),
     ),
+    players.length > 1 &&
+      button(
+        "Show chances of winning on the scoreboard",
+        () => inTurn(() => change("chances", { live: !live })),
+        { "aria-pressed": live, class: "toggle" },
+      ),
   ];
 }
 
 export function openCoach() {
   const list = el("div", { class: "stack" });
-  liveDialog("Coach", list, (current) => paint(list, seated(current), coachChoices));
+  liveDialog("Coach", list, (now) => paint(list, [seated(now), now.live_chances], coachChoices));
 }
 
 export async function pickStarter() {

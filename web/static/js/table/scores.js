@@ -1,7 +1,8 @@
 // Everyone's total, and the rounds behind it.
 
 import { button, byId, el, icon, paint, playerName } from "../dom.js";
-import { number } from "../format.js";
+import { chance, number } from "../format.js";
+import { liveChances } from "./odds.js";
 import { lineUps, sideOf } from "./sides.js";
 
 const FEW_PLAYERS = 4;
@@ -37,9 +38,12 @@ const finishLine = ({ rules, players, teams }) =>
 
 function standing(state, members) {
   const { name, total } = sideOf(state, members[0]);
+  const winning = liveChances(state);
   return {
     name,
     total,
+    toWin:
+      winning && chance(winning.chances[members[0]] ?? 0, winning.exact).replace("about ", "≈"),
     away: members.every((index) => state.players[index].status !== "playing"),
     note: state.teams ? teamNote(state, members) : note(state, members[0]),
     mark:
@@ -48,12 +52,13 @@ function standing(state, members) {
   };
 }
 
-function standingRow({ name, total, away, note, mark, share }) {
+function standingRow({ name, total, toWin, away, note, mark, share }) {
   const row = el(
     "li",
     { class: away ? "away" : null, "aria-current": Boolean(mark) },
     mark && icon(mark),
     el("span", { class: "who" }, playerName(name), el("small", { class: "name" }, note)),
+    toWin && el("span", { class: "chance" }, toWin, el("span", { class: "unseen" }, " to win")),
     el("b", { class: "total" }, number(total)),
   );
   row.style.setProperty("--share", share);
