@@ -75,7 +75,7 @@ class _Film:
     seconds: float
 
 
-def _scene(rolls: list[list[int]], table: Tabletop) -> Iterator[Frame]:
+def _scene(rolls: list[list[int]], table: Tabletop[Stage]) -> Iterator[Frame]:
     def filmed(resting: bool) -> Iterator[Frame]:
         for frame, _ in table.film(LOOKS_PER_SECOND):
             frame[:_LAMP_PX, :_LAMP_PX] = 255 * resting

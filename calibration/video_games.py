@@ -21,10 +21,10 @@ from scorekeeper.vision.throws import Throw
 from scorekeeper.vision.watcher import Watcher
 
 MOST_QUESTIONS = 0.02
-MOST_STILL_CPU, MOST_GAME_CPU = 0.03, 0.15
+MOST_STILL_CPU, MOST_GAME_CPU = 0.03, 0.06
 
 
-class FilmedTable(Tabletop):
+class FilmedTable(Tabletop[Stage]):
     """A tabletop with a watcher over it.
 
     Frames that come while the watcher is still busy are dropped, as at a real table. `slowdown`

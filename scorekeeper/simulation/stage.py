@@ -3,6 +3,7 @@
 import functools
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Protocol
 
 import cv2
 import numpy as np
@@ -60,10 +61,12 @@ class Moment:
     """Where across the table someone's shadow falls."""
     sway: tuple[float, float] = (0, 0)
     """How far the camera is off its place."""
+    drawn: tuple[DiePose, ...] = ()
+    """Dice on a screen."""
 
 
 @dataclass(frozen=True)
-class _Layer:
+class Layer:
     """Something to lay over a picture: the share of it that shows through, and the light added."""
 
     through: Bytes
@@ -73,7 +76,7 @@ class _Layer:
     @classmethod
     def of(
         cls, draw: Callable[[Floats], Floats], size: tuple[int, int], origin: tuple[int, int]
-    ) -> "_Layer":
+    ) -> "Layer":
         black, white = (draw(np.full((*size[::-1], 3), level, np.float32)) for level in (0, 1))
         return cls(to_bytes(white - black), to_bytes(black), origin)
 
@@ -89,8 +92,17 @@ class _Layer:
             )
 
 
+class Scenery(Protocol):
+    span: tuple[float, float]
+    """The width and height of the part of the table that is in view."""
+
+    def frame(self, moment: Moment, light: float = 1) -> Bytes: ...
+
+
 class Stage:
     """`width` is the frame's, in pixels."""
+
+    span: tuple[float, float] = WIDTH, HEIGHT
 
     def __init__(
         self,
@@ -102,7 +114,6 @@ class Stage:
         self._edge = width / WIDTH
         height = round(HEIGHT * self._edge)
         self._table = to_bytes(surface(rng, height, width))
-        self._noise = _noise(self._table.size)
         self.grain = 3.0
         """The sensor noise's spread, in levels."""
         self._drawn = Moment(), self._table
@@ -110,17 +121,13 @@ class Stage:
     def frame(self, moment: Moment, light: float = 1) -> Bytes:
         if moment != self._drawn[0]:
             self._drawn = moment, self._draw(moment)
-        picture = self._drawn[1]
-        noise = self._noise[self._rng.integers(picture.size) :][: picture.size]
-        gain = self.grain / _NOISE_SPREAD
-        grainy = cv2.addWeighted(picture, light, noise.reshape(picture.shape), gain, -128 * gain)
-        return np.asarray(grainy, np.uint8)
+        return grainy(self._rng, self._drawn[1], light, self.grain)
 
     def _draw(self, moment: Moment) -> Bytes:
         edge = self._edge
-        layers: list[tuple[int, _Layer, float, float]] = [
+        layers: list[tuple[int, Layer, float, float]] = [
             (2 * die.on_hand, _die(edge, die.face, die.yaw, die.tumble, die.blur), die.x, die.y)
-            for die in sorted(moment.dice, key=lambda die: die.y)
+            for die in sorted(moment.dice + moment.drawn, key=lambda die: die.y)
         ]
         if hand := moment.hand:
             layers.append((1, _hand(edge, hand.open, hand.cup), hand.x, hand.y))
@@ -138,7 +145,15 @@ class Stage:
         return picture
 
 
-@functools.cache
+def grainy(rng: np.random.Generator, picture: Bytes, light: float, grain: float) -> Bytes:
+    """The picture in so much light, with sensor noise of that spread."""
+    noise = _noise(picture.size)[rng.integers(picture.size) :][: picture.size]
+    gain = grain / _NOISE_SPREAD
+    noisy = cv2.addWeighted(picture, light, noise.reshape(picture.shape), gain, -128 * gain)
+    return np.asarray(noisy, np.uint8)
+
+
+@functools.lru_cache(maxsize=4)
 def _noise(size: int) -> Bytes:
     """Two frames' worth. Each frame takes another stretch, which is far cheaper than new noise."""
     spread = np.random.default_rng(0).standard_normal(2 * size, np.float32) * _NOISE_SPREAD
@@ -156,7 +171,7 @@ _finish = functools.cache(plain_finish)
 
 
 @functools.lru_cache(maxsize=400)
-def _die(edge: float, face: int, yaw: int, tumble: int | None, blur: tuple[int, int]) -> _Layer:
+def _die(edge: float, face: int, yaw: int, tumble: int | None, blur: tuple[int, int]) -> Layer:
     middle = round(1.8 * edge)
     sprite = shade(_tracing(yaw, tumble), _finish(), face_values(face), Light())
     placed = Placed(sprite, middle, middle, edge)
@@ -166,11 +181,11 @@ def _die(edge: float, face: int, yaw: int, tumble: int | None, blur: tuple[int, 
         draw_die(picture, placed)
         return smear(picture, blur[0] * edge / 4, blur[1] * np.pi / 4) if blur[0] else picture
 
-    return _Layer.of(draw, (2 * middle, 2 * middle), (middle, middle))
+    return Layer.of(draw, (2 * middle, 2 * middle), (middle, middle))
 
 
 @functools.cache
-def _hand(edge: float, spread: bool, cup: bool) -> _Layer:
+def _hand(edge: float, spread: bool, cup: bool) -> Layer:
     palm = round(6 * edge), round(8 * edge)
 
     def draw(picture: Floats) -> Floats:
@@ -180,11 +195,11 @@ def _hand(edge: float, spread: bool, cup: bool) -> _Layer:
                 cv2.circle(picture, palm, round(radius * edge), colour, cv2.FILLED)
         return picture
 
-    return _Layer.of(draw, (2 * palm[0], palm[1] + round(HEIGHT * edge)), palm)
+    return Layer.of(draw, (2 * palm[0], palm[1] + round(HEIGHT * edge)), palm)
 
 
 @functools.cache
-def _shadow(edge: float) -> _Layer:
+def _shadow(edge: float) -> Layer:
     middle = round(8 * edge), round(HEIGHT / 2 * edge)
 
     def draw(picture: Floats) -> Floats:
@@ -192,4 +207,4 @@ def _shadow(edge: float) -> _Layer:
         light[:, middle[0] // 2 : middle[0] * 3 // 2] = 0.55
         return picture * blurred(light, edge)
 
-    return _Layer.of(draw, (2 * middle[0], 2 * middle[1] + 1), middle)
+    return Layer.of(draw, (2 * middle[0], 2 * middle[1] + 1), middle)

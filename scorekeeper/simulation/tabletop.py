@@ -12,27 +12,23 @@ from typing import Generic, TypeVar
 import numpy as np
 
 from scorekeeper.simulation.stage import (
-    HEIGHT,
     TUMBLES,
-    WIDTH,
     YAWS,
     Bytes,
     DiePose,
     HandPose,
     Moment,
-    Stage,
+    Scenery,
 )
 
 Point = tuple[float, float]
 Pose = TypeVar("Pose")
+Set = TypeVar("Set", bound=Scenery)
 
 DICE = range(6)
-HAND_SPEED = 30
-"""Die edges a second: about half a metre."""
+SCREEN_X = 5.5
 FINGERTIP = 3.9
 """How far beyond the middle of the palm a loose fist touches a die."""
-_OUT_OF_VIEW = HEIGHT + 8
-_LANDING = (8, 2), (WIDTH - 2, HEIGHT - 5)
 
 
 class _Timeline(Generic[Pose]):
@@ -56,12 +52,19 @@ class _Timeline(Generic[Pose]):
         return move(min(1, (time - start) / seconds) if seconds else 1)
 
 
-class Tabletop:
-    def __init__(self, rng: np.random.Generator, stage: Stage) -> None:
+class Tabletop(Generic[Set]):
+    def __init__(self, rng: np.random.Generator, stage: Set) -> None:
         self._rng, self.stage = rng, stage
         self.time, self._filmed = 0.0, -math.inf
+        self._width, self._height = stage.span
+        self._out_of_view = self._height + 8
+        self.hand_speed = 30.0
+        """Die edges a second: about half a metre."""
+        self.skid_s = 0.0
+        """For up to this long before it stops, a die turns flat on its last face."""
         self._dice: list[_Timeline[DiePose | None]] = [_Timeline(None) for _ in DICE]
-        self._hand = _Timeline(HandPose(WIDTH / 2, _OUT_OF_VIEW))
+        self._hand = _Timeline(HandPose(self._width / 2, self._out_of_view))
+        self._screen: _Timeline[tuple[DiePose, ...]] = _Timeline(())
         self.faces = dict.fromkeys(DICE, 1)
         """What each die shows, or last showed, once the script so far has run."""
         self.light: Callable[[float], float] = lambda time: 1
@@ -71,7 +74,8 @@ class Tabletop:
     def frame(self, time: float) -> Bytes:
         """Times must not go back."""
         dice = tuple(pose for die in self._dice if (pose := die.at(time)))
-        moment = Moment(dice, self._hand.at(time), self.shadow(time), self.sway(time))
+        hand, drawn = self._hand.at(time), self._screen.at(time)
+        moment = Moment(dice, hand, self.shadow(time), self.sway(time), drawn)
         return self.stage.frame(moment, self.light(time))
 
     def film(self, per_second: float) -> Iterator[tuple[Bytes, float]]:
@@ -89,23 +93,35 @@ class Tabletop:
         self.time += seconds
 
     def throw(
-        self, faces: Mapping[int, int], slow: Mapping[int, float] | None = None, late: float = 0
+        self,
+        faces: Mapping[int, int],
+        slow: Mapping[int, float] | None = None,
+        late: float = 0,
+        places: Mapping[int, Point] | None = None,
+        source: Point | None = None,
     ) -> None:
         """Throws dice to land on these faces. `slow` dice spin for so many seconds more.
 
-        With `late`, the last die is let go that many seconds after the others.
+        With `late`, the last die is let go that many seconds after the others. Those with
+        `places` land there. The hand lets go at `source`, or else near the bottom of the picture.
         """
-        source = self._rng.uniform(10, WIDTH - 8), HEIGHT - 2.0
+        source = source or (self._rng.uniform(10, self._width - 8), self._height - 2.0)
         self.reach((source[0], source[1] + 2))
         rests = []
         for order, (die, face) in enumerate(faces.items(), 1):
             start = self.time + late * (order == len(faces))
             seconds, spin = self._rng.uniform(0.45, 1.0), (slow or {}).get(die, 0)
-            self._roll(die, face, (source, self._free_place()), start, seconds, spin)
+            place = (places or {}).get(die) or self._free_place()
+            self._roll(die, face, (source, place), start, seconds, spin)
             rests.append(start + seconds + spin)
         self.wait(0.1)
         self.withdraw()
         self.time = max(self.time, *rests)
+
+    def draw_on_screen(self, faces: Sequence[int], after: float) -> None:
+        """A tablet between the kept dice and the thrown ones shows these faces, a little later."""
+        poses = (DiePose(SCREEN_X, 2 + 1.6 * row, face, 0) for row, face in enumerate(faces))
+        self._screen.set(self.time + after, tuple(poses))
 
     def knock(self, die: int, face: int, ago: float) -> None:
         """A lying die was hit, so many seconds back, and fell over onto this face."""
@@ -143,13 +159,13 @@ class Tabletop:
 
     def show_in_palm(self, dice: Sequence[int], seconds: float) -> None:
         """Holds lifted dice out over the table on an open hand, and takes them back."""
-        x, y = WIDTH / 2, HEIGHT / 2
+        x, y = self._width / 2, self._height / 2
         poses = {
             die: DiePose(x + 1.3 * (place % 3 - 1), y + 1.4 * (place // 3 - 0.6), face, self._yaw())
             for place, (die, face) in enumerate((die, self.faces[die]) for die in dice)
         }
-        self.reach((x, _OUT_OF_VIEW), spread=True)
-        for before, after, pause in (_OUT_OF_VIEW, y, seconds), (y, _OUT_OF_VIEW, 0):
+        self.reach((x, self._out_of_view), spread=True)
+        for before, after, pause in (self._out_of_view, y, seconds), (y, self._out_of_view, 0):
             start = self.time
             self.reach((x, after), spread=True)
             for die, pose in poses.items():
@@ -169,18 +185,18 @@ class Tabletop:
 
     def reach(self, place: Point, spread: bool = False, cup: bool = False) -> None:
         start = replace(self._hand.last, open=spread, cup=cup)
-        seconds = 0.1 + math.dist((start.x, start.y), place) / HAND_SPEED
+        seconds = 0.1 + math.dist((start.x, start.y), place) / self.hand_speed
         self._hand.add(self.time, seconds, _between(start, replace(start, x=place[0], y=place[1])))
         self.time += seconds
 
     def withdraw(self) -> None:
         hand = self._hand.last
-        self.reach((hand.x, _OUT_OF_VIEW), hand.open, hand.cup)
+        self.reach((hand.x, self._out_of_view), hand.open, hand.cup)
 
     def side_places(self, dice: Iterable[int]) -> dict[int, Point]:
         """Free places for these dice along the left edge, where no throw lands."""
         taken = [(pose.x, pose.y) for pose in self.lying.values()]
-        row = [(2.5, 2.5 + 2 * place) for place in DICE]
+        row = [(2.5, 2.5 + (self._height - 6) / 6 * place) for place in DICE]
         free = [place for place in row if all(math.dist(place, other) > 1 for other in taken)]
         return dict(zip(dice, free, strict=False))
 
@@ -197,6 +213,7 @@ class Tabletop:
         rest = DiePose(x, y, face, self._yaw())
         first, swerve = int(self._rng.integers(TUMBLES)), self._rng.uniform(-0.15, 0.15)
         direction = round(math.atan2(y - from_y, x - from_x) / (math.pi / 4)) % 4
+        skid = self._rng.uniform(0, min(self.skid_s, seconds / 3)) if self.skid_s else 0
 
         def tumbling(share: float) -> DiePose:
             if share >= 1:
@@ -208,12 +225,15 @@ class Tabletop:
             blur = min(3, round(left * math.hypot(dx, dy) / seconds / 6))
             tumble = (first + int(elapsed * 30)) % TUMBLES
             place = x + dx * behind + dy * aside, y + dy * behind - dx * aside
+            if (to_go := seconds + spin - elapsed) < skid:
+                return DiePose(*place, face, (rest.yaw + math.ceil(15 * to_go)) % YAWS)
             return DiePose(*place, 1, 0, tumble, (blur, direction if blur else 0))
 
         self.faces[die] = face
         self._dice[die].add(start, seconds + spin, tumbling)
 
-    def _free_place(self, least: Point = _LANDING[0], most: Point = _LANDING[1]) -> Point:
+    def _free_place(self, least: Point = (8, 2), most: Point | None = None) -> Point:
+        most = most or (self._width - 2, self._height - 5)
         while True:
             x, y = map(float, self._rng.uniform(least, most))
             if all(math.dist((x, y), (pose.x, pose.y)) > 1.35 for pose in self.lying.values()):
