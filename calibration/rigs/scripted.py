@@ -5,10 +5,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from scorekeeper.simulation.tabletop import DICE, Point
-from scorekeeper.vision.reading import Die, Spot
-from scorekeeper.vision.throws import Throw
+from scorekeeper.vision.reading import Spot
+from scorekeeper.vision.throws import FollowedDie, Throw
+from scorekeeper.vision.watcher import Settings
 from scorekeeper.vision.watcher.caller import Caller
-from scorekeeper.vision.watcher.sightings import Arrival, LyingDie, TrackedFrame
+from scorekeeper.vision.watcher.sightings import Arrival, Rest, TrackedFrame, Whereabouts
 
 LOOK_S = 0.2
 PAUSE_S = 1.2
@@ -20,8 +21,9 @@ class ScriptedTable:
 
     def __init__(self) -> None:
         self.faces = dict.fromkeys(DICE, 1)
-        self._caller = Caller()
-        self._lying: dict[int, LyingDie] = {}
+        self._caller = Caller(Settings())
+        self._lying: dict[int, Rest] = {}
+        self._taken: list[Rest] = []
         self._keys = itertools.count()
         self._time = 0.0
         self._called: list[Throw] = []
@@ -37,8 +39,11 @@ class ScriptedTable:
     def wait(self, seconds: float, stirring: bool = False) -> None:
         for _ in range(round(seconds / LOOK_S)):
             self._time += LOOK_S
-            glimpse = TrackedFrame(self._time, tuple(self._lying.values()), stirring)
-            if throw := self._caller.step(glimpse).throw:
+            for die, rest in self._lying.items():
+                self._lying[die] = replace(rest, until=self._time)
+            frame = TrackedFrame(self._time, (*self._lying.values(), *self._taken), stirring)
+            self._taken = []
+            if self._caller.see(frame) and (throw := self._caller.account()):
                 self._called.append(throw)
 
     def throw(
@@ -63,35 +68,42 @@ class ScriptedTable:
 
     def lift(self, dice: Iterable[int]) -> None:
         for die in dice:
-            self._lying.pop(die, None)
+            self._take(die)
         self.wait(PAUSE_S)
 
     def slide(self, places: Mapping[int, Point]) -> None:
         for die, place in places.items():
             if seen := self._lying.get(die):
                 assert seen.die is not None
+                self._take(die)
+                self.wait(LOOK_S)
                 self._land(die, place, seen.die.value, Arrival.HANDLED)
         self.wait(PAUSE_S)
 
     def put_down(self, places: Mapping[int, Point]) -> None:
         for die, place in places.items():
+            self.wait(LOOK_S)
             self._land(die, place, self.faces[die], Arrival.HANDLED)
         self.wait(PAUSE_S)
 
     def side_places(self, dice: Iterable[int]) -> dict[int, Point]:
-        return {die: (2, 2 + 4 * die) for die in dice}
+        return {die: (2, 2 + 1.5 * die) for die in dice}
 
     def restart(self) -> None:
         """The camera comes back, and finds the dice where they lie."""
         self._caller.forget()
         for die, seen in self._lying.items():
             self._lying[die] = replace(
-                seen, key=next(self._keys), since=-1e9, arrival=Arrival.FOUND
+                seen, key=next(self._keys), since=-1e9, arrival={Arrival.FOUND: 1}
             )
         self.wait(PAUSE_S)
+
+    def _take(self, die: int) -> None:
+        if rest := self._lying.pop(die, None):
+            self._taken.append(replace(rest, whereabouts=Whereabouts.GONE, touched=1))
 
     def _land(self, die: int, place: Point, face: int, arrival: Arrival, sure: bool = True) -> None:
         chance = 0.995 if sure else 0.6
         faces = tuple(chance if each == face else (1 - chance) / 5 for each in range(1, 7))
-        read = Die(*place, 1, faces, chance)
-        self._lying[die] = LyingDie(next(self._keys), Spot(*place, 1, 1), self._time, arrival, read)
+        read, now = FollowedDie(*place, 1, faces, chance, id=0), self._time
+        self._lying[die] = Rest(next(self._keys), Spot(*place, 1, 1), now, now, {arrival: 1}, read)

@@ -6,22 +6,25 @@ from typing import TYPE_CHECKING
 
 import click
 
-from scorekeeper.resources import MODELS_DIR
+from scorekeeper.cli.reader_option import load_reader, logo_option
 from scorekeeper.vision.throws import Throw
 
 if TYPE_CHECKING:
     from scorekeeper.vision.cameras.source import Shots
 
 DEMO_THROW_EVERY_S = 6
+_MAYBE_MISSED = "The picture was lost for a moment. A throw may have been missed."
 
 
 @click.command()
 @click.argument("source")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
-def watch(source: str, as_json: bool) -> None:
+@logo_option
+def watch(source: str, as_json: bool, logo: int | None) -> None:
     """Print each throw seen by SOURCE: a camera's number or path, pi, a stream, a video or demo.
 
-    A video is read once, as fast as it decodes, and timed by its own timestamps.
+    A video is read once, as fast as it decodes, and timed by its own timestamps. A recorded game's
+    clip is read with the rolling area and the logo that it was recorded with.
 
     \b
     Example:
@@ -31,15 +34,17 @@ def watch(source: str, as_json: bool) -> None:
 
     from scorekeeper.vision.cameras.find import shots
     from scorekeeper.vision.cameras.source import CameraError
-    from scorekeeper.vision.reader import Reader
     from scorekeeper.vision.watcher import throws_in
 
-    seen = False
+    reader, seen = load_reader(logo), False
     try:
         frames = _demo_shots() if source == "demo" else shots(source)
-        for throw in throws_in(frames, Reader(MODELS_DIR)):
+        for throw in throws_in(frames, reader):
             seen = True
-            click.echo(_as_json(throw) if as_json else _in_words(throw))
+            if throw.dice:
+                click.echo(_as_json(throw) if as_json else _in_words(throw))
+            else:
+                click.echo(f"{throw.time:.2f} s: {_MAYBE_MISSED}", err=True)
     except CameraError as error:
         raise click.ClickException(str(error)) from error
     if not seen:

@@ -2,20 +2,21 @@
 
 import json
 import math
+from dataclasses import replace
 
 import cv2
 import numpy as np
 import pytest
 from click.testing import CliRunner
 
-from scorekeeper.cli import main
+from scorekeeper.cli import main, reader_option
 from scorekeeper.simulation.demo import DemoCamera
 from scorekeeper.simulation.stage import Stage
 from scorekeeper.simulation.surfaces import wood
 from scorekeeper.simulation.tabletop import Tabletop
-from scorekeeper.vision.reading import Die, Spot
+from scorekeeper.vision.reader import reader
+from scorekeeper.vision.reader.classifier import Classifier
 from scorekeeper.vision.watcher import Watcher
-from scorekeeper.vision.watcher.fusion import DieReadings
 from tests.cameras import write_video
 from tests.play.conftest import shipped_reader
 
@@ -42,18 +43,18 @@ def test_the_size_of_the_dice_is_learned_again_when_the_camera_is_moved_closer(f
     assert 30 < size < 50
     monkeypatch.setattr(table, "frame", lambda t: cv2.resize(frame(t)[:216, :384], (960, 540)))
     table.lift(range(6))
-    table.put_down({0: (4, 3)})
+    table.throw({0: 5}, places={0: (9, 3)})
     table.wait(1)
-    list(table.throws())
+    assert [throw.values for throw in table.throws()] == [[5]]
     assert table.watcher.die_size > 2 * size
 
 
 def test_dice_outside_the_area_do_not_count(film):
     table = film()
     table.watcher = Watcher(shipped_reader(), area=[(0, 0), (0.6, 0), (0.6, 1), (0, 1)])
-    calls = called(table)
-    inside = sorted(pose.face for pose in table.lying.values() if pose.x < 0.6 * 32)
-    assert calls == [inside] != [ROLL]
+    table.throw(dict(enumerate(ROLL)), places={die: (9 + 4 * die, 6) for die in range(6)})
+    table.wait(0.8)
+    assert [(throw.values, throw.sure) for throw in table.throws()] == [([1, 2, 3], True)]
 
 
 def test_the_status_goes_from_ready_through_moving_to_read_and_back(film):
@@ -81,30 +82,6 @@ def test_a_still_table_does_not_run_the_reader(film, monkeypatch, grain):
     assert list(table.throws()) == []
 
 
-def look(value, chance, sure):
-    faces = tuple(chance if face == value else (1 - chance) / 5 for face in range(1, 7))
-    return Die(0, 0, 1, faces, sure)
-
-
-@pytest.mark.parametrize(
-    ("looks", "reading"),
-    [
-        ([look(4, 0.99, True), look(5, 0.6, False)] + [look(4, 0.9, False)] * 2, (4, True)),
-        ([look(4, 0.99, True), None, None], (4, True)),
-        ([look(4, 0.99, False)] * 3, (4, True)),
-        ([look(4, 0.7, False)] * 12, (4, False)),
-        ([look(4, 0.99, True), look(4, 0.99, True), look(5, 0.99, True)], (4, False)),
-        ([look(4, 0.7, False), None, None], None),
-    ],
-)
-def test_several_looks_make_one_reading(looks, reading):
-    fused = DieReadings()
-    for die in looks:
-        fused = fused.plus(die)
-    die = fused.die(Spot(0, 0, 1, 1))
-    assert (die and (die.value, die.sure)) == reading
-
-
 def test_the_demo_leaves_the_kept_dice_and_throws_the_rest():
     camera, watcher, times = DemoCamera(seed=3), Watcher(shipped_reader()), iter(range(200))
 
@@ -119,17 +96,50 @@ def test_the_demo_leaves_the_kept_dice_and_throws_the_rest():
     assert (len(second.dice), sorted(die.value for die in second.stayed)) == (4, keep)
 
 
-def test_watch_prints_each_throw_of_a_video(tmp_path):
+@pytest.fixture(scope="module")
+def clip(tmp_path_factory):
+    """A video of one throw, and its moment of rest."""
     rng = np.random.default_rng(0)
     table = Tabletop(rng, Stage(rng, 960))
     table.throw(dict(enumerate(ROLL)))
     rest = table.time
-    table.wait(1)
-    video = str(write_video(tmp_path / "a throw.avi", (frame for frame, _ in table.film(15)), 15))
-    line = json.loads(CliRunner().invoke(main, ["watch", video, "--json"]).stdout)
+    table.wait(0.8)
+    path = tmp_path_factory.mktemp("clip") / "a throw.avi"
+    return str(write_video(path, (frame for frame, _ in table.film(15)), 15)), rest
+
+
+def watched(video, *options):
+    return json.loads(CliRunner().invoke(main, ["watch", video, "--json", *options]).stdout)
+
+
+def test_watch_prints_each_throw_of_a_video(clip):
+    video, rest = clip
+    line = watched(video)
     assert line == {"time": line["time"], "values": ROLL, "sure": True, "amends": False}
-    assert 0 < line["time"] - rest <= 0.5
+    assert 0 < line["time"] - rest <= 0.35
     assert CliRunner().invoke(main, ["watch", video]).stdout.endswith(" s  1 2 3 4 5 6\n")
+
+
+def test_watch_is_sure_of_a_logo_only_once_it_is_told_its_worth(clip, monkeypatch):
+    judge = Classifier.judge
+
+    def with_a_logo_for_a_six(classifier, frame, spot):
+        seen = judge(classifier, frame, spot)
+        return replace(seen, faces=(*seen.faces[:5], 0), logo=seen.faces[5])
+
+    monkeypatch.setattr(Classifier, "judge", with_a_logo_for_a_six)
+    monkeypatch.setattr(reader, "count_pips", lambda *_: None)
+    assert not watched(clip[0])["sure"]
+    line = watched(clip[0], "--logo", "1")
+    assert (line["values"], line["sure"]) == ([1, 1, 2, 3, 4, 5], True)
+
+
+def test_watch_says_that_the_models_did_not_load(clip, tmp_path, monkeypatch):
+    (tmp_path / "locator.onnx").write_bytes(b"half a download")
+    monkeypatch.setattr(reader_option, "MODELS_DIR", tmp_path)
+    result = CliRunner().invoke(main, ["watch", clip[0]])
+    assert (result.exit_code, result.stdout) == (1, "")
+    assert result.stderr.startswith("Error: The dice models did not load")
 
 
 def test_watch_names_a_file_that_is_no_video(tmp_path):

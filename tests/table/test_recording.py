@@ -7,7 +7,10 @@ from types import SimpleNamespace
 
 import cv2
 import pytest
+from click.testing import CliRunner
 
+from calibration import clips
+from scorekeeper.cli import main
 from scorekeeper.resources import MODELS_DIR
 from scorekeeper.table.camera import recording
 from scorekeeper.table.camera.recording_labels import Call, clip_labels, still_labels
@@ -24,6 +27,12 @@ AREA = [[0.1, 0], [1, 0], [1, 1], [0.1, 1]]
 
 def lines(path):
     return [json.loads(line) for line in path.read_text().splitlines()]
+
+
+def anonymous(throw):
+    """Without its time and its dice's ids, which are each watcher's own."""
+    dice, stayed = ([replace(die, id=0) for die in part] for part in (throw.dice, throw.stayed))
+    return replace(throw, time=0, dice=dice, stayed=stayed)
 
 
 @pytest.mark.slow
@@ -53,7 +62,13 @@ def test_a_recorded_game_replays_to_the_same_calls_and_is_labelled_as_corrected(
     assert len({id(shot.frame) for shot in frames}) < len(frames) - 20
     replayed = list(throws_in(frames, Reader(MODELS_DIR)))
     assert [round(throw.time, 2) for throw in replayed] == [call["time"] for call in clip["calls"]]
-    assert [replace(t, time=0) for t in replayed] == [replace(t, time=0) for t in called]
+    assert list(map(anonymous, replayed)) == list(map(anonymous, called))
+    benchmark = CliRunner().invoke(clips.main, [str(folder)]).output
+    assert "The same 2 calls as in the game" in benchmark
+    assert f"{corrected}: {ROLL} +0.25 s, sure" in benchmark
+    watched = CliRunner().invoke(main, ["watch", str(folder / clip["file"]), "--json"]).stdout
+    for line, call in zip(map(json.loads, watched.splitlines()), clip["calls"], strict=True):
+        assert line.items() < call.items()
 
     first, second = lines(folder / "stills" / "labels.jsonl")
     assert sorted(box["value"] for box in first["boxes"]) == first["values"] == corrected

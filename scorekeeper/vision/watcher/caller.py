@@ -1,276 +1,346 @@
-"""Decides when dice that came to rest are a throw, and which dice belong to it. No pixels here."""
+"""Decides when the dice that came to rest are to be accounted for, and calls what was thrown."""
 
 import itertools
 import math
+import secrets
+from collections import deque
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from scorekeeper.vision.reading import Die, distance
+from scorekeeper.vision.doubt import SURE, Doubt
+from scorekeeper.vision.reading import Spot, distance
 from scorekeeper.vision.throws import Activity, FollowedDie, TableInView, Throw
-from scorekeeper.vision.watcher.sightings import LIKELY_DIE, Arrival, LyingDie, TrackedFrame
+from scorekeeper.vision.watcher.ledger import Balance, Books, Explanation, Fate, Ledger
+from scorekeeper.vision.watcher.settings import Settings
+from scorekeeper.vision.watcher.sightings import Arrival, Rest, TrackedFrame, Whereabouts
 
-REST_S = 0.24
-"""Every new die must lie this long. Shorter mistakes a pause for rest; longer feels slow."""
-UNCOVERED_REST_S = 0.39
-"""The same for dice that a hand or cup left there, which it may yet come back for."""
-EDGE_PATIENCE_S, PATIENCE_S = 0.5, 5.0
-"""How long other movement may hold up lying dice: at the edge of the picture, and within it."""
-SWEEP_PATIENCE_S = 1.2
-"""How long a hand over other dice may hold up those that were not seen to tumble."""
-TOGETHER_S = 0.8
-"""A handled die that stopped this long before the first tumbling one is no part of its throw."""
-AMEND_S = 2.0
-"""For this long after a call, a die that joins the untouched others amends it."""
-KNOCK_S, KNOCK_REACH = 0.7, 2.5
-"""A die that lies again this soon, within so many widths, was pushed: no hand is that quick."""
-FRAME_S = 0.07
-"""The time from one frame to the next, at most, when none is dropped."""
-SAME_PLACE = 0.35
-"""Dice widths within which a die showing the same face has not moved."""
+_die_ids = itertools.count(secrets.randbits(40))
+"""A new watcher's dice must not be taken for those of the last, even after a restart."""
 
 
 @dataclass(frozen=True)
 class _Known:
-    die: FollowedDie
-    seen_at: float
-    trusted: bool
-    """It was thrown, or read beyond doubt: not just a knot in the wood that may come and go."""
-    hidden: bool = False
+    """A die that has been accounted for."""
+
+    id: int
+    rest: Rest
+    counts: bool = True
+    """False if it was thrown out of the rolling area."""
+
+    @property
+    def die(self) -> FollowedDie:
+        assert self.rest.die is not None
+        return replace(self.rest.die, x=self.rest.spot.x, y=self.rest.spot.y, id=self.id)
 
 
 class Caller:
-    def __init__(self) -> None:
-        self._ids = itertools.count(1)
+    """Give it each frame with `see`, and when that says so, have it `account`."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._throw_ids = itertools.count(1)
         self.forget()
 
     def forget(self) -> None:
-        """Forgets the table, but never gives a die's id to another."""
         self._known: dict[int, _Known] = {}
-        """By sighting: the dice accounted for, with those lifted since the last throw."""
-        self._dismissed: set[int] = set()
+        """By rest: the dice in view, and those that have gone since the last throw."""
+        self.judged: set[int] = set()
+        self._new: list[Rest] = []
+        self._screens: deque[Spot] = deque(maxlen=4 * self._settings.set_size)
         self._last: Throw | None = None
-        self._called_at = self._stirred_at = -math.inf
+        self._set_size = self._settings.set_size
+        self._called_at = self._flown_at = self._hand_at = -math.inf
+        self._flurry, self._clearly_flown_at = math.inf, -math.inf
+        self._gap_at: float | None = None
+        self._before_gap: set[int] = set()
+        self._flying_at_gap = False
         self._time = 0.0
-        self._present: set[int] = set()
-        self.waiting = False
-        """There are new dice to be judged, so the next frame matters even if nothing moves."""
 
-    def step(self, glimpse: TrackedFrame) -> TableInView:
-        # A still table is seldom looked at, so its dice lay there until just before this look.
+    @property
+    def dice(self) -> Collection[int]:
+        """The rests, of those `judged`, that are dice."""
+        return self._known.keys()
+
+    @property
+    def waiting(self) -> bool:
+        """There is something to account for, so the next frame matters even if nothing moves."""
+        return self._gap_at is not None or bool(self._loose)
+
+    def see(self, frame: TrackedFrame) -> bool:
+        """Takes in a frame, and says whether it is time to account for what has come."""
+        if frame.gap:
+            self._flying_at_gap |= self._time - self._clearly_flown_at < self._settings.blink_s
+            self._gap_at = frame.time
+            self._before_gap |= {key for key, known in self._known.items() if known.rest.in_place}
+        before, self._time = self._time, frame.time
+        rests = {rest.key: rest for rest in frame.rests}
+        self.judged &= rests.keys()
         for key, known in self._known.items():
-            if known.seen_at == self._time:
-                self._known[key] = replace(known, seen_at=max(self._time, glimpse.time - FRAME_S))
-        self._time = glimpse.time
-        self._refresh(glimpse)
-        fresh = [
-            sighting
-            for sighting in glimpse.sightings
-            if sighting.key not in self._known
-            and sighting.key not in self._dismissed
-            and not sighting.hidden
-            and not sighting.in_hand
+            gone = replace(known.rest, whereabouts=Whereabouts.GONE)
+            self._known[key] = replace(known, rest=rests.get(key, gone))
+        self._new = [rest for rest in frame.rests if rest.key not in self.judged]
+        lain = frame.time - max((rest.since for rest in self._dice if rest.die), default=frame.time)
+        if frame.flying or (frame.flying_at_edge and lain < self._settings.edge_patience_s):
+            self._flown_at = frame.time
+        if frame.flying:
+            if before - self._clearly_flown_at > self._settings.calm_s:
+                self._flurry = frame.time
+            self._clearly_flown_at = frame.time
+        if frame.hand:
+            self._hand_at = frame.time
+        return self.waiting and self._settled(lain)
+
+    def account(self) -> Throw | None:
+        new = self._loose
+        self.judged |= {rest.key for rest in new}
+        self._new = [rest for rest in self._new if rest.key not in self.judged]
+        new = [rest for rest in new if rest.die or self._suspect(rest, new)]
+        throw = self._judge(new) if any(rest.die for rest in new) else None
+        self._flurry, self._clearly_flown_at = math.inf, -math.inf
+        if self._gap_at is not None:
+            lay = self._before_gap & self._known.keys()
+            changed = any(not self._known[key].rest.in_place for key in lay)
+            if not throw and (changed or self._flying_at_gap):
+                throw = self._announce([], 0, {Doubt.GAP}, tumbled=False)
+            self._gap_at, self._before_gap, self._flying_at_gap = None, set(), False
+        return throw
+
+    def view(self, throw: Throw | None) -> TableInView:
+        flying = self._time - self._flown_at < self._settings.calm_s
+        activity = Activity.READ if self._last and self._untouched(self._last) else Activity.READY
+        if not throw and (flying or any(rest.in_place for rest in self._dice)):
+            activity = Activity.MOVING
+        lying = [k for k in self._known.values() if k.rest.in_place and k.rest.inside >= 0]
+        return TableInView(activity, tuple(known.die for known in lying), throw)
+
+    @property
+    def _dice(self) -> list[Rest]:
+        """The new rests that are, or may well be, dice on the table."""
+        return [rest for rest in self._loose if rest.die or rest.presence > self._settings.suspect]
+
+    @property
+    def _loose(self) -> list[Rest]:
+        """The new rests that no hand holds. Beside a throw, what seems a hand may be a shadow."""
+        free = [rest for rest in self._new if rest.whereabouts is not Whereabouts.HELD]
+        if self._any_tumbled(self._new):
+            return self._new
+        times, together_s = [rest.since for rest in free if rest.die], self._settings.together_s
+        return [
+            rest
+            for rest in self._new
+            if rest.whereabouts is not Whereabouts.HELD
+            or any(abs(rest.since - time) < together_s for time in times)
         ]
-        new = [sighting for sighting in fresh if sighting.die]
-        moving = self._moving(glimpse, fresh, new)
-        throw = None
-        if not moving:
-            suspects = [sighting for sighting in fresh if sighting.suspect]
-            throw = self._judge(new, suspects) if new else self._toppled()
-            self._dismissed.update(sighting.key for sighting in suspects)
-        self.waiting = moving
-        return TableInView(self._activity(moving), self._lying(), throw)
 
-    def _refresh(self, glimpse: TrackedFrame) -> None:
-        self._present = {sighting.key for sighting in glimpse.sightings}
-        self._dismissed &= {each.key for each in glimpse.sightings if not each.die}
-        for sighting in glimpse.sightings:
-            if known := self._known.get(sighting.key):
-                die = _named(sighting.die, known.die.id) if sighting.die else known.die
-                seen_at = known.seen_at if sighting.hidden else self._time
-                self._known[sighting.key] = _Known(
-                    die, seen_at, known.trusted or die.sure, sighting.hidden
-                )
+    def _any_tumbled(self, rests: Iterable[Rest]) -> bool:
+        least = self._settings.worth_offering
+        return any(rest.die and rest.came(Arrival.TUMBLED) > least for rest in rests)
 
-    def _moving(self, glimpse: TrackedFrame, fresh: list[LyingDie], new: list[LyingDie]) -> bool:
-        lain = self._time - max((sighting.since for sighting in new), default=self._time)
-        if glimpse.stirring or (glimpse.stirring_at_edge and lain < EDGE_PATIENCE_S):
-            self._stirred_at = self._time
-        if self._time - self._stirred_at < REST_S and lain < PATIENCE_S:
+    def _suspect(self, rest: Rest, new: Sequence[Rest]) -> bool:
+        """Might this unreadable thing be a die, and not the shadow or a part of one?"""
+        known = (known.rest for known in self._known.values())
+        dice = [each.spot for each in (*new, *known) if each.die and each.in_place]
+        settings = self._settings
+        reach = (
+            settings.touching if rest.presence > settings.least_suspect else settings.shadow_reach
+        )
+        clear = all(distance(die, rest.spot) > reach * die.size for die in dice)
+        return clear and rest.presence > 0 and not rest.brief and not rest.came(Arrival.FOUND)
+
+    def _settled(self, lain: float) -> bool:
+        settings, dice = self._settings, self._dice
+        if self._time - self._flown_at < settings.calm_s and lain < settings.patience_s:
+            return False
+        if self._gap_at is not None and self._time - self._gap_at < settings.handled_rest_s:
+            return False
+        lying = [rest for rest in dice if rest.in_place]
+        young = any(self._time - rest.since < settings.rest_s for rest in lying)
+        if young and lain < settings.patience_s:
+            return False
+        if any(rest.clearing for rest in lying) and lain < settings.clearer_s:
+            return False
+        if self._any_tumbled(dice) or all(rest.came(Arrival.HANDLED) < 0.5 for rest in dice):
             return True
         # What a hand still at work among the dice leaves behind, it may yet sweep up.
-        sweeping = any(sighting.hidden and sighting.die for sighting in glimpse.sightings)
-        tumbled = any(sighting.arrival is Arrival.TUMBLED for sighting in new)
-        if new and sweeping and not tumbled and lain < SWEEP_PATIENCE_S:
-            return True
-        uncovered = all(sighting.arrival is Arrival.HANDLED for sighting in new)
-        rest = UNCOVERED_REST_S if uncovered else REST_S
-        return any(
-            sighting.unread or self._time - sighting.since < rest
-            for sighting in fresh
-            if sighting.die or sighting.spot.score >= LIKELY_DIE
-        )
+        at_work = self._time - self._hand_at < settings.rest_s
+        return lain >= (settings.sweep_patience_s if at_work else settings.handled_rest_s)
 
-    def _judge(self, new: list[LyingDie], suspects: list[LyingDie]) -> Throw | None:
-        """Accounts for every new die: as one that was there before, or as thrown."""
-        landed = [sighting.since for sighting in new if sighting.arrival is Arrival.TUMBLED]
-        if last := self._amendable():
-            landed.append(last.time)
-        began = min(landed, default=math.inf) - TOGETHER_S
-        new = [sighting for sighting in new if not self._was_there(sighting, began)]
-        if not new or self._all_pushed(new):
-            return None
-        tumbled = [sighting for sighting in new if sighting.arrival is Arrival.TUMBLED]
-        if not tumbled and (lifted := self._lifted_as(new)):
-            self._recognise(lifted, new)
-            return None
-        began = min(sighting.since for sighting in tumbled or new) - TOGETHER_S
-        new = [each for each in new if each.since >= began or not self._put_down(each)]
-        new, doubtful = self._without_knocked(new)
-        if not new:
-            return None
-        complete = not doubtful and all(each.since < began for each in suspects)
-        return self._call(new, complete)
+    def _judge(self, new: Sequence[Rest]) -> Throw | None:
+        settings = self._settings
+        balance = Ledger(new, self._books(), settings).balance()
+        chances = balance.rolls
+        rolls = [roll for roll in chances if any(roll)]
+        roll = max(rolls, key=lambda roll: chances[roll], default=None)
+        thrown = sum(chances[roll] for roll in rolls)
+        # Dice pause and drop as they are swept up, so one that hardly lay needs a good case.
+        lay = any(r.in_place or r.until - r.since >= settings.rest_s for r in new if r.die)
+        if roll and thrown >= (settings.worth_offering if lay else 1 - settings.worth_offering):
+            return self._call(balance, balance.best_for(roll), chances[roll], thrown >= 0.5)
+        explanation = balance.explanations[0]
+        if any(rest.in_place and rest.inside > 0 for rest in explanation.with_fate(Fate.PLACED)):
+            return self._offer_uncovered(explanation)
+        self._enter(explanation)
+        return self._toppled(explanation)
 
-    def _was_there(self, sighting: LyingDie, throw_began: float) -> bool:
-        """A die that never moved: lying from the start, missed until now, or seen afresh."""
-        for key, known in self._missing(trusted_only=False).items():
-            away = sighting.since - known.seen_at
-            with_a_throw = (
-                sighting.since >= throw_began and away > KNOCK_S and key not in self._present
-            )
-            thrown_there = with_a_throw or (sighting.arrival is Arrival.TUMBLED and away > 0)
-            same = _apart(known.die, sighting) < SAME_PLACE and _alike(known.die, sighting)
-            if same and not thrown_there:
-                self._recognise([key], [sighting])
-                return True
-        overlooked = sighting.since < self._called_at and not self._amendable()
-        # A hand-held camera may have to turn to find one of the dice just thrown.
-        if overlooked or (sighting.arrival is Arrival.FOUND and sighting.since < throw_began):
-            self._adopt(sighting, next(self._ids), _read(sighting).sure)
-            return True
-        return False
+    def _books(self) -> Books:
+        rests = sorted((known.rest for known in self._known.values()), key=lambda rest: -rest.until)
+        lying = [rest for rest in rests if rest.in_place]
+        missing, room = [rest for rest in rests if not rest.in_place], self._set_size - len(lying)
+        # The set has only so many dice, so those that went longest ago have been back since.
+        lately = sum(self._time - rest.until < self._settings.held_s for rest in missing)
+        return Books(lying, missing[: max(room, lately)], room, tuple(self._screens), self._flurry)
 
-    def _all_pushed(self, new: list[LyingDie]) -> bool:
-        """Dice that show the same faces a moment later were nudged, or the table was bumped."""
-        keys = self._lifted_as(new, seen_after=max(each.since for each in new) - KNOCK_S)
-        self._recognise(keys, new)
-        return bool(keys)
-
-    def _put_down(self, sighting: LyingDie) -> bool:
-        keys = self._lifted_as([sighting])
-        self._recognise(keys, [sighting])
-        return bool(keys)
-
-    def _lifted_as(self, new: list[LyingDie], seen_after: float = -math.inf) -> list[int]:
-        """For each new die, a missing one with the same face; nothing unless all have one."""
-        missing = {
-            key: known for key, known in self._missing().items() if known.seen_at >= seen_after
-        }
-        keys: dict[int, int] = {}
-        for sighting in sorted(new, key=lambda each: not _read(each).sure):
-            ranked = [
-                (known.die.value != _read(sighting).value, known.hidden, -known.seen_at, key)
-                for key, known in missing.items()
-                if key not in keys.values() and _alike(known.die, sighting)
-            ]
-            if not ranked:
-                return []
-            keys[sighting.key] = min(ranked)[-1]
-        return [keys[sighting.key] for sighting in new]
-
-    def _without_knocked(self, new: list[LyingDie]) -> tuple[list[LyingDie], bool]:
-        """Takes out lying dice that the throw pushed; says if it is unclear which those are."""
-        doubtful = False
-        for key, known in self._missing().items():
-            near = [
-                sighting
-                for sighting in new
-                if sighting.since - known.seen_at < KNOCK_S
-                and _apart(known.die, sighting) < KNOCK_REACH
-            ]
-            if near and key not in self._present:
-                near.sort(key=lambda sighting: _apart(known.die, sighting))
-                same = [each for each in near if _read(each).value == known.die.value]
-                knocked = (same or near)[0]
-                doubtful |= len(near) > 1 and not same
-                self._recognise([key], [knocked])
-                new = [sighting for sighting in new if sighting is not knocked]
-        return new, doubtful
-
-    def _call(self, new: list[LyingDie], complete: bool) -> Throw:
-        late = self._amendable()
-        tumbled = any(sighting.arrival is not Arrival.HANDLED for sighting in new)
-        ids = {self._adopt(sighting, next(self._ids), trusted=True) for sighting in new}
+    def _call(
+        self, balance: Balance, explanation: Explanation, together: float, likely: bool
+    ) -> Throw:
+        counted = [rest for rest in explanation.with_fate(Fate.THROWN) if rest.die and rest.in_area]
+        late = self._amendable(min(rest.since for rest in counted), explanation) if likely else None
+        self._enter(explanation)
+        doubts, dice = set[Doubt](), []
+        for rest in counted:
+            die, own = self._known[rest.key].die, set[Doubt]()
+            if together < SURE and balance.thrown(rest) < SURE:
+                own.add(Doubt.NOT_ONE_THROW)
+                doubts.add(Doubt.NOT_ONE_THROW)
+            if rest.inside < 1:
+                own.add(Doubt.CUT_OFF)
+            if rest.brief:
+                own.add(Doubt.UNCLEAR_FACE)
+            dice.append(replace(die, doubts=die.doubts | own))
+        longer = sum(chance for roll, chance in balance.rolls.items() if len(roll) > len(counted))
+        if longer > 1 - SURE:
+            doubts.add(Doubt.MISSED_DIE)
+        if all(rest.came(Arrival.APPEARED) > 0.5 for rest in counted):
+            doubts.add(Doubt.NOT_ONE_THROW)
+        unseen = [rest.came(Arrival.UNSEEN) > 0.5 for rest in counted]
+        if any(unseen) or (self._gap_at and min(rest.since for rest in counted) < self._gap_at):
+            doubts.add(Doubt.GAP)
         if late:
-            ids |= {die.id for die in late.dice}
-            tumbled |= late.tumbled
-        self._known = {key: known for key, known in self._known.items() if key in self._present}
-        dice = [known.die for known in self._known.values()]
-        thrown = tuple(die for die in dice if die.id in ids)
-        stayed = tuple(die for die in dice if die.id not in ids)
-        self._last = Throw(self._time, thrown, stayed, complete, bool(late), tumbled)
+            return self._amend(late, dice, together, doubts)
+        return self._announce(dice, together, doubts, tumbled=likely and not all(unseen))
+
+    def _offer_uncovered(self, explanation: Explanation) -> Throw:
+        """Dice from under a hand or a cup are all offered, if any one shows a new face."""
+        rests = [
+            entry.rest
+            for entry in explanation.entries
+            if entry.fate in (Fate.PLACED, Fate.MOVED, Fate.KNOCKED)
+            and entry.rest.die
+            and entry.rest.in_place
+            and entry.rest.inside > 0
+        ]
+        self._enter(explanation)
+        dice = [self._known[rest.key].die for rest in rests]
+        doubt = Doubt.NOT_ONE_THROW if self._gap_at is None else Doubt.GAP
+        return self._announce(dice, self._settings.worth_offering, {doubt}, tumbled=False)
+
+    def _enter(self, explanation: Explanation) -> None:
+        drawn = [
+            rest.spot for rest in explanation.with_fate(Fate.DRAWN) if rest.die and rest.die.sure
+        ]
+        if len(drawn) > 2:
+            self._screens.extend(drawn)
+        for entry in sorted(explanation.entries, key=lambda entry: entry.rest.since):
+            rest = entry.rest
+            if rest.die is None or not entry.fate.on_table:
+                continue
+            # A knot in the wood may pass for a die, but seldom beyond doubt.
+            if entry.fate is Fate.OVERLOOKED and not rest.die.sure:
+                continue
+            source = entry.source and self._known.get(entry.source.key)
+            if source and entry.source and entry.source.key not in self._new_keys(explanation):
+                del self._known[entry.source.key]
+            counts = rest.in_area or entry.fate is not Fate.THROWN
+            self._known[rest.key] = _Known(source.id if source else next(_die_ids), rest, counts)
+        lying = sum(known.rest.in_place for known in self._known.values())
+        thrown = explanation.with_fate(Fate.THROWN)
+        self._set_size = max(self._settings.set_size if thrown else self._set_size, lying)
+
+    @staticmethod
+    def _new_keys(explanation: Explanation) -> set[int]:
+        return {rest.key for rest in explanation.with_fate(Fate.THROWN)}
+
+    def _announce(
+        self, dice: Sequence[FollowedDie], together: float, doubts: Collection[Doubt], tumbled: bool
+    ) -> Throw:
+        throw = Throw(
+            self._time,
+            tuple(dice),
+            self._others(dice),
+            tumbled=tumbled,
+            id=next(self._throw_ids),
+            together=together,
+            doubts=frozenset(doubts),
+        )
+        if dice:
+            self._last, self._called_at = throw, self._time
+        if tumbled:
+            ids = {die.id for die in dice}
+            self._known = {
+                key: known
+                for key, known in self._known.items()
+                if known.id in ids or known.rest.whereabouts is not Whereabouts.GONE
+            }
+        return throw
+
+    def _others(self, dice: Iterable[FollowedDie]) -> tuple[FollowedDie, ...]:
+        """A die under a hand is taken to be there still, unless the set has no room for it."""
+        ids = {die.id for die in dice}
+        others = [known for known in self._known.values() if known.id not in ids and known.counts]
+        seen = [known.die for known in others if known.rest.in_place]
+        hidden = [known.die for known in others if known.rest.whereabouts is Whereabouts.HIDDEN]
+        room = len(ids) + len(seen) + len(hidden) <= self._set_size
+        return (*seen, *hidden) if room else tuple(seen)
+
+    def _amend(
+        self, last: Throw, dice: Sequence[FollowedDie], together: float, doubts: Collection[Doubt]
+    ) -> Throw:
+        ids = {die.id for die in dice}
+        whole = (*(die for die in last.dice if die.id not in ids), *dice)
+        # The die that the last call may have missed has now come.
+        grew = len(whole) > len(last.dice) and Doubt.MISSED_DIE in last.doubts
+        self._last = replace(
+            last,
+            time=self._time,
+            dice=whole,
+            stayed=self._others(whole),
+            amends=True,
+            together=together if grew else together * last.together,
+            doubts=frozenset(doubts) | (last.doubts - {Doubt.MISSED_DIE} if grew else last.doubts),
+        )
         self._called_at = self._time
         return self._last
 
-    def _amendable(self) -> Throw | None:
-        """The last throw, if it was just called and none of its dice has been taken."""
-        if self._last is None or self._time - self._called_at > AMEND_S:
+    def _amendable(self, since: float, explanation: Explanation) -> Throw | None:
+        """The last throw, if a die that stopped at `since` belongs to it."""
+        last = self._last
+        if (
+            last is None
+            or not last.tumbled
+            or self._time - self._called_at > self._settings.amend_s
+        ):
             return None
-        lying = {known.die.id for key, known in self._known.items() if key in self._present}
-        return self._last if all(die.id in lying for die in self._last.dice) else None
+        moved = [entry.source.key for entry in explanation.entries if entry.source]
+        return last if since <= self._called_at or self._untouched(last, moved) else None
 
-    def _toppled(self) -> Throw | None:
-        """Amends the last throw if one of its dice has since been seen to show another face."""
-        if not (last := self._amendable()):
-            return None
-        now = {die.id: die for die in self._lying()}
-        dice = tuple(now.get(die.id, die) for die in last.dice)
-        if not any(a.value != b.value and a.sure for a, b in zip(dice, last.dice, strict=True)):
-            return None
-        self._last = replace(last, time=self._time, dice=dice, amends=True)
-        return self._last
-
-    def _missing(self, trusted_only: bool = True) -> dict[int, _Known]:
-        return {
-            key: known
+    def _untouched(self, throw: Throw, found: Collection[int] = ()) -> bool:
+        there = {
+            known.id
             for key, known in self._known.items()
-            if known.seen_at < self._time and (known.trusted or not trusted_only)
+            if known.rest.in_place or known.rest.whereabouts is Whereabouts.HIDDEN or key in found
         }
+        return all(die.id in there for die in throw.dice)
 
-    def _recognise(self, keys: list[int], new: list[LyingDie]) -> None:
-        for key, sighting in zip(keys, new, strict=False):
-            known = self._known.pop(key)
-            self._adopt(sighting, known.die.id, known.trusted)
-
-    def _adopt(self, sighting: LyingDie, die_id: int, trusted: bool) -> int:
-        self._known[sighting.key] = _Known(_named(_read(sighting), die_id), self._time, trusted)
-        return die_id
-
-    def _lying(self) -> tuple[FollowedDie, ...]:
-        return tuple(known.die for known in self._known.values() if known.seen_at == self._time)
-
-    def _activity(self, moving: bool) -> Activity:
-        if moving:
-            return Activity.MOVING
-        lying = {known.die.id for key, known in self._known.items() if key in self._present}
-        read = self._last is not None and all(die.id in lying for die in self._last.dice)
-        return Activity.READ if read else Activity.READY
-
-
-def _read(sighting: LyingDie) -> Die:
-    assert sighting.die is not None
-    return sighting.die
-
-
-def _named(die: Die, die_id: int) -> FollowedDie:
-    return FollowedDie(**vars(die), id=die_id)
-
-
-def _apart(die: Die, sighting: LyingDie) -> float:
-    """The distance between them, in dice widths."""
-    return distance(die, sighting.spot) / die.size
-
-
-def _alike(die: Die, sighting: LyingDie) -> bool:
-    """Could they be showing the same face?"""
-    other = _read(sighting)
-    return die.value == other.value or not (die.sure and other.sure)
+    def _toppled(self, explanation: Explanation) -> Throw | None:
+        """Amends the last throw if one of its dice has since fallen over by itself."""
+        last = self._amendable(self._time, explanation)
+        if last is None:
+            return None
+        called = {die.id: die.value for die in last.dice}
+        fallen = [
+            self._known[entry.rest.key].die
+            for entry in explanation.entries
+            if entry.fate is Fate.KNOCKED and entry.source and not entry.source.touched
+        ]
+        changed = [die for die in fallen if called.get(die.id, die.value) != die.value]
+        return self._amend(last, changed, explanation.weight, ()) if changed else None

@@ -3,7 +3,9 @@
 Everything here works on a thumbnail of the frame, so a still table costs next to nothing.
 """
 
+import math
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import cv2
@@ -11,90 +13,95 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scorekeeper.vision.reading import Frame
+from scorekeeper.vision.watcher.settings import Settings
 
 Picture = Any
 """An OpenCV image or mask. Its own type stubs allow no arithmetic on them."""
 Shift = NDArray[np.float64]
 """A 2x3 matrix that takes a point of the last look to the same point of the table in this one."""
 
-THUMBNAIL_SIDE = 320
-"""Pixels along the longer side. Larger sees smaller dice move, and costs more on every frame."""
-STIR_LEVELS = 14
-"""Change in a thumbnail pixel (about 15% of its brightness) that counts as something happening."""
-STIR_PIXELS = 3
-"""So many changed pixels open the gate. Fewer wakes the reader for sensor noise."""
-CHANGE_LEVELS = 9
-"""Change in a pixel's contrast with its surroundings that counts as a thing having moved there."""
-CLEAN_NOISE, MOST_NOISINESS = 2, 2.5
-"""Both rise with the noise from so many levels on, by up to this factor."""
-DARK_LEVEL = 12
-"""Mean brightness, of 255, below which the lights are out and the frame says nothing."""
-LEAST_SHIFT = 0.2
-"""Thumbnail pixels. A smaller camera movement is measuring noise."""
-LEAST_CORNERS = 5
-"""Corners that must agree before the camera is believed to have moved."""
-
 # On a logarithmic scale a change of light adds the same amount everywhere, so it subtracts out.
 LOG_LEVELS = np.round(97 * np.log1p(np.arange(256) / 20)).astype(np.uint8)
+_PALER = 0.64 * np.eye(3) + 0.12
+"""A channel that a vivid cloth leaves near 0 is mostly noise, which that scale would magnify."""
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
+_CORNERS, _LEAST_CORNERS = 36, 5
 
 
 @dataclass(frozen=True)
 class Thumbnail:
-    colour: Picture
     levels: Picture
-    """`colour` on the logarithmic scale."""
-    glance: Picture
-    """Every other pixel of that."""
+    """The frame's colours on the logarithmic scale."""
     light: tuple[float, ...]
     """The mean level of each channel."""
     scale: float
     """Thumbnail pixels to one frame pixel."""
 
     @classmethod
-    def of(cls, frame: Frame) -> "Thumbnail":
-        scale = THUMBNAIL_SIDE / max(frame.shape[:2])
-        width, height = (max(2, round(side * scale / 2) * 2) for side in frame.shape[1::-1])
-        # Sampling and then blurring never touches most of the frame, as averaging would.
-        colour = cv2.blur(
-            cv2.resize(frame, (width, height), interpolation=cv2.INTER_LINEAR), (3, 3)
-        )
-        levels = cv2.LUT(colour, LOG_LEVELS)
-        glance = cv2.resize(levels, (width // 2, height // 2), interpolation=cv2.INTER_NEAREST)
-        return cls(colour, levels, glance, tuple(cv2.mean(glance)[:3]), scale)
+    def of(cls, frame: Frame, settings: Settings) -> "Thumbnail":
+        scale = math.sqrt(settings.thumbnail_pixels / (frame.shape[0] * frame.shape[1]))
+        width, height = (max(8, round(side * scale)) for side in frame.shape[1::-1])
+        # Sampling and then averaging never touches most of the frame.
+        sampled = cv2.resize(frame, (2 * width, 2 * height), interpolation=cv2.INTER_NEAREST)
+        colour = cv2.GaussianBlur(cv2.resize(sampled, (width, height)), (3, 3), 0)
+        levels = cv2.LUT(cv2.transform(colour, _PALER), LOG_LEVELS)
+        return cls(levels, tuple(cv2.mean(levels[::4])[:3]), scale)
 
-    @property
-    def dark(self) -> bool:
-        return bool(max(self.light) < LOG_LEVELS[DARK_LEVEL])
+    @cached_property
+    def shading(self) -> Picture:
+        """The levels without their detail, in grey."""
+        return cv2.blur(cv2.cvtColor(self.levels, cv2.COLOR_BGR2GRAY), (5, 5))
 
-    def differs_from(self, other: "Thumbnail", inside: Picture) -> bool:
-        """The cheap gate: has anything but the light changed within the mask?"""
-        brighter = np.array([*np.subtract(self.light, other.light), 0.0])
-        difference = cv2.absdiff(self.glance, cv2.add(other.glance, brighter))
-        stirred = _any_above(difference, STIR_LEVELS * _noisiness(difference))
-        return cv2.countNonZero(stirred & inside[::2, ::2]) >= STIR_PIXELS
+    @cached_property
+    def detail(self) -> Picture:
+        """Each pixel's contrast with its surroundings, which soft shadows leave alone."""
+        return cv2.addWeighted(self.levels, 1, cv2.blur(self.levels, (9, 9)), -1, 128)
+
+    @cached_property
+    def grey(self) -> Picture:
+        return cv2.cvtColor(self.detail, cv2.COLOR_BGR2GRAY)
+
+    def differs_from(self, other: "Thumbnail", settings: Settings) -> bool:
+        """The cheap gate: has anything but the light changed?"""
+        old = cv2.add(other.levels, np.array([*np.subtract(self.light, other.light), 0.0]))
+        limit = settings.stir_levels * noisiness(old, self.levels, settings)
+        return cv2.countNonZero(above(cv2.absdiff(old, self.levels), limit)) >= settings.stir_pixels
 
 
-def camera_shift(before: Thumbnail, after: Thumbnail, table: Picture) -> Shift | None:
+def camera_shift(
+    before: Thumbnail, after: Thumbnail, table: Picture, settings: Settings
+) -> Shift | None:
     """How the picture slid, from corners within the mask `table`. None if the camera held still."""
-    old, new = (cv2.cvtColor(look.levels, cv2.COLOR_BGR2GRAY) for look in (before, after))
-    new = cv2.add(new, np.array([float(np.mean(before.light) - np.mean(after.light))]))
-    corners = cv2.goodFeaturesToTrack(old, 40, 0.01, 14, mask=table)
-    if corners is None or len(corners) < LEAST_CORNERS:
+    start = _corners(before.grey, table)
+    if len(start) < _LEAST_CORNERS:
         return None
     moved, found, _ = cv2.calcOpticalFlowPyrLK(
-        old, new, corners, corners.copy(), winSize=(13, 13), maxLevel=3
+        before.grey,
+        after.grey,
+        start,
+        start.copy(),
+        winSize=(15, 15),
+        maxLevel=2,
+        criteria=(cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 8, 0.03),
+        minEigThreshold=1e-6,
     )
     followed = found.ravel() == 1
-    start, end = corners.reshape(-1, 2)[followed], moved.reshape(-1, 2)[followed]
-    if len(start) < LEAST_CORNERS or (slid := _typical(end - start)) < LEAST_SHIFT:
+    start, end = start[followed], moved[followed]
+    if len(start) < _LEAST_CORNERS or (slid := _typical(end - start)) < settings.least_shift:
         return None
-    shift, agree = cv2.estimateAffinePartial2D(start, end, ransacReprojThreshold=0.8)
-    if shift is None or agree.sum() < LEAST_CORNERS:
+    shift, agree = cv2.estimateAffinePartial2D(start, end, ransacReprojThreshold=0.6)
+    if shift is None or agree.sum() < _LEAST_CORNERS:
         return None
     # On a bare table the corners are sensor noise, and go every way: no shift explains them.
     unexplained = _typical(start @ shift[:, :2].T + shift[:, 2] - end)
-    return np.asarray(shift, np.float64) if unexplained < 0.4 * slid else None
+    return np.asarray(shift, np.float64) if unexplained < 0.5 * slid else None
+
+
+def _corners(grey: Picture, table: Picture) -> Picture:
+    """Faint ones too, since the strongest are those of the dice."""
+    half, mask = cv2.resize(grey, None, fx=0.5, fy=0.5), cv2.resize(table, None, fx=0.5, fy=0.5)
+    corners = cv2.goodFeaturesToTrack(half, _CORNERS, 0.002, 8, mask=mask)
+    return np.zeros((0, 2)) if corners is None else corners.reshape(-1, 2) * np.float32(2)
 
 
 def _typical(steps: Picture) -> float:
@@ -109,33 +116,62 @@ def carried(picture: Picture, shift: Shift, onto: Picture, smooth: bool = True) 
     return cv2.warpAffine(picture, shift, size, onto.copy(), flags, cv2.BORDER_TRANSPARENT)
 
 
-def changed_pixels(before: Thumbnail, after: Thumbnail, shift: Shift | None) -> Picture:
-    """A mask of where things moved. Soft shadows and changes of light leave no mark on it."""
-    new = _detail(after.levels)
-    old = _detail(before.levels)
-    if shift is not None:
-        old = carried(old, shift, onto=new)
-    # A hand-held picture never lines up exactly, so a pixel may match any of its neighbours.
-    difference = cv2.max(_outside(old, new), _outside(new, old))
-    return _any_above(difference, CHANGE_LEVELS * _noisiness(cv2.absdiff(old, new)))
+def unlike(old: Picture, new: Picture, limit: float, settings: Settings) -> Picture:
+    """A mask of where two pictures differ. They never line up exactly, so a pixel may match any
+    of its neighbours, and is allowed a share of their contrast besides."""
+    (old_low, old_high), (new_low, new_high) = (
+        (cv2.erode(each, _NEIGHBOURS), cv2.dilate(each, _NEIGHBOURS)) for each in (old, new)
+    )
+    came = cv2.max(cv2.subtract(new, old_high), cv2.subtract(old_low, new))
+    went = cv2.max(cv2.subtract(old, new_high), cv2.subtract(new_low, old))
+    shared = cv2.min(cv2.subtract(old_high, old_low), cv2.subtract(new_high, new_low))
+    return above(cv2.addWeighted(cv2.max(came, went), 1, shared, -settings.pattern, 0), limit)
 
 
-def _noisiness(difference: Picture) -> float:
+def relit(old: Picture, new: Picture, table: Picture) -> Picture:
+    """`old` in the light of `new`, going by the mask `table`."""
+    sample = np.s_[3::8, 3::8]
+    gains = np.sort((new[sample].astype(np.int16) - old[sample])[table[sample] > 0], axis=0)
+    return cv2.add(old, np.array([*gains[len(gains) // 2], 0.0])) if len(gains) else old
+
+
+def tinted_pixels(old: Picture, new: Picture, settings: Settings, grain: float) -> Picture:
+    """A mask of where two pictures on the logarithmic scale differ in more than their light."""
+    blue, green, red = cv2.split(cv2.addWeighted(new, 0.5, old, -0.5, 128))
+    most, least = cv2.max(cv2.max(blue, green), red), cv2.min(cv2.min(blue, green), red)
+    light = cv2.absdiff(cv2.addWeighted(most, 0.5, least, 0.5, 0), np.full(4, 128.0))
+    tint = cv2.addWeighted(cv2.subtract(most, least), 2, light, -2 * settings.shadow_tint, 0)
+    return cv2.erode(
+        cv2.threshold(tint, settings.tint * grain, 255, cv2.THRESH_BINARY)[1], _NEIGHBOURS
+    )
+
+
+def noisiness(old: Picture, new: Picture, settings: Settings) -> float:
     """By how much to raise a threshold, so that a grainy camera does not seem to show movement."""
-    step = max(1, len(difference) // 16)
-    sample = np.sort(difference[::step, ::step].reshape(-1, 3), axis=0)
-    noise = float(sample[len(sample) * 3 // 4].max())
-    return min(max(1, noise / CLEAN_NOISE), MOST_NOISINESS)
+    sample = np.sort(cv2.absdiff(old[::11, ::11], new[::11, ::11]).reshape(-1, 3), axis=0)
+    noise = float(sample[len(sample) * 2 // 3].max())
+    return min(max(1, noise / settings.clean_noise), settings.most_noisiness)
 
 
-def _detail(levels: Picture) -> Picture:
-    return cv2.addWeighted(levels, 1, cv2.blur(levels, (11, 11)), -1, 128)
+def above(difference: Picture, limit: float) -> Picture:
+    """A mask of where any channel exceeds the limit."""
+    beyond = cv2.threshold(difference, limit, 255, cv2.THRESH_BINARY)[1]
+    return cv2.threshold(cv2.cvtColor(beyond, cv2.COLOR_BGR2GRAY), 0, 255, cv2.THRESH_BINARY)[1]
 
 
-def _outside(picture: Picture, other: Picture) -> Picture:
-    above = cv2.subtract(picture, cv2.dilate(other, _NEIGHBOURS))
-    return cv2.max(above, cv2.subtract(cv2.erode(other, _NEIGHBOURS), picture))
+def grown(mask: Picture, side: float) -> Picture:
+    return cv2.dilate(mask, _square(side))
 
 
-def _any_above(difference: Picture, limit: float) -> Picture:
-    return cv2.bitwise_not(cv2.inRange(difference, np.zeros(3), np.full(3, float(limit))))
+def closed(mask: Picture, gap: float) -> Picture:
+    """With gaps narrower than this filled."""
+    return cv2.morphologyEx(mask, cv2.MORPH_CLOSE, _square(gap))
+
+
+def opened(mask: Picture, thickness: float) -> Picture:
+    """Without what is thinner than this."""
+    return cv2.morphologyEx(mask, cv2.MORPH_OPEN, _square(thickness))
+
+
+def _square(side: float) -> Picture:
+    return np.ones((max(1, round(side)) | 1,) * 2, np.uint8)

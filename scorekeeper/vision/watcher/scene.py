@@ -1,200 +1,258 @@
-"""The table's recent past, pixel by pixel: when each place last changed, and last had a hand on it.
+"""Compares each look with the table as it was a moment ago, and sorts what is not the table into
+hands, things in flight and things that have stopped.
 
-This is how a thrown die is told from one put down, without having seen the die on its way.
+The remembered table is renewed wherever nothing moves and no hand is, so no mistake outlasts the
+gesture that caused it.
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import cv2
 import numpy as np
 
-from scorekeeper.vision.reading import Spot
-from scorekeeper.vision.watcher.hands import HandFinder
+from scorekeeper.vision.reading import Frame, Spot
+from scorekeeper.vision.watcher.history import Box, Look, share_of
 from scorekeeper.vision.watcher.motion import (
     Picture,
     Shift,
     Thumbnail,
+    above,
     camera_shift,
     carried,
-    changed_pixels,
+    closed,
+    grown,
+    noisiness,
+    opened,
+    relit,
+    tinted_pixels,
+    unlike,
 )
-from scorekeeper.vision.watcher.sightings import Arrival
+from scorekeeper.vision.watcher.settings import Settings
 
-FREE_FLIGHT_S = 0.2
-"""A die tumbled if no hand was near its place for this long before it stopped."""
-TRAIL_S = 0.5
-"""How long before a die stopped its surroundings are searched for movement."""
-SEARCH_S = 0.3
-"""A place is searched for dice for this long after it changed."""
-LEAST_PIXELS = 6
-"""Fewer changed thumbnail pixels than this are noise, and not worth a search."""
-LEAST_STIR = 0.12
-"""Share of a die's area that must change for something to count as a moving die."""
-FINGERS = 2.5
-"""Dice areas. Something larger that reaches in from the edge of the picture is no die."""
-
-_NEVER = -1e9
-_HALF = 0.5  # Hands are large, so they are found at half the thumbnail's size.
+_TICK_S = 0.02
+"""How long each pixel has been still is kept in a byte, in these."""
 
 
 class Scene:
-    """Spots and sizes are given in the frame's pixels."""
+    """Spots, boxes and sizes are in the frame's pixels."""
 
-    def __init__(self, first: Thumbnail, time: float) -> None:
+    def __init__(self, first: Thumbnail, settings: Settings) -> None:
+        self._settings = settings
         self.thumbnail = first
-        self._time = time
-        self._seconds = 0.0
-        self._hands = HandFinder(_halved(first.colour))
-        shape = first.colour.shape[:2]
-        self._changed: Picture = np.zeros(shape, np.uint8)
-        self._solid: Picture = self._changed
-        self._looming: Picture = self._changed
-        self._outlined: Picture = self._changed
-        self._foreign: Picture = self._changed
-        self._changed_at: Picture = np.full(shape, _NEVER)
-        self._solid_at: Picture = np.full(shape, _NEVER)
-        self._looming_at: Picture = np.full(shape, _NEVER)
-        self._in_view_from: Picture = np.full(shape, float(time))
-        self._shift: Shift | None = None
+        self._table: Picture = first.levels
+        self._table_detail: Picture = first.detail
+        """Kept apart, since the seams between parts renewed at different times would be detail."""
+        self._drift: Shift | None = None
+        """The camera's movement since the table was renewed. A move at each look would blur it."""
+        self._renewed_s = 0.0
+        self._nothing: Picture = np.zeros(first.levels.shape[:2], np.uint8)
+        self._changed = self._things = self._solid = self._hands = self._nothing
+        self._stopped = self._unsearched = self._nothing
+        self._still_for = self._flown_ago = self._nothing + 255
+        self._pose = np.eye(3)
+        self._width, self._grain = 1.0, settings.most_noisiness
+        self.quiet_s = 0.0
+        """How long nothing has moved."""
+        self.arrivals: list[Spot] = []
+        """Things like a die in size that have come and stopped, whatever the locator says."""
 
-    def advance(self, thumbnail: Thumbnail, time: float) -> Shift | None:
-        """Takes in the next look, and gives the camera's movement in the frame's pixels."""
-        busy: Picture = cv2.dilate(self._looming | self._changed, np.ones((7, 7), np.uint8))
-        shift = self._shift = camera_shift(self.thumbnail, thumbnail, ~busy)
-        self._changed = changed_pixels(self.thumbnail, thumbnail, shift)
-        self.thumbnail, self._time, self._seconds = thumbnail, time, time - self._time
-        if shift is not None:
-            never = np.full_like(self._changed_at, _NEVER)
-            self._changed_at, self._solid_at, self._looming_at = (
-                carried(times, shift, onto=never, smooth=False)
-                for times in (self._changed_at, self._solid_at, self._looming_at)
+    def advance(
+        self,
+        frame: Frame,
+        thumbnail: Thumbnail,
+        time: float,
+        unseen_s: float,
+        die_size: float,
+        lying: Sequence[Spot],
+    ) -> Look:
+        """`lying` is the dice that were at rest in the last look."""
+        settings, before = self._settings, self.thumbnail
+        self.thumbnail, self._width = thumbnail, die_size * thumbnail.scale
+        old, shading, dice = before.detail, before.shading, self._discs(lying, 0.55)
+        busy = grown(self._hands | (self._changed & self._things), 9)
+        if (shift := camera_shift(before, thumbnail, ~busy, settings)) is not None:
+            old = carried(old, shift, onto=thumbnail.detail)
+            shading = carried(shading, shift, onto=thumbnail.shading)
+            dice = carried(dice, shift, self._nothing, smooth=False)
+            self._follow_camera(shift)
+        grain = noisiness(old, thumbnail.detail, settings)
+        grain = self._grain = min(grain, self._grain * settings.noise_growth)
+        self._changed = unlike(old, thumbnail.detail, settings.change_levels * grain, settings)
+        step_s = min(unseen_s, settings.blink_s)
+        ticks = np.array([float(max(1, round(step_s / _TICK_S)))])
+        swept = self._swept(shading)
+        moved = swept | grown(self._changed, 3)
+        self._still_for = cv2.add(self._still_for, ticks) & ~moved
+        self._flown_ago = cv2.add(self._flown_ago, ticks)
+        (table, table_detail), was = self._table_now(), self._things
+        foreign = self._compare(table, table_detail, grain)
+        self._unsearched = self._unsearched | self._changed | (self._things & ~was)
+        thick = opened(swept, 1.5 * self._width)
+        flying = self._sort(self._things & ~dice, table_detail, foreign, thick)
+        stirred = cv2.countNonZero(self._changed & self._things) >= self._least_pixels
+        self.quiet_s = 0 if stirred else self.quiet_s + step_s
+        self._renewed_s += step_s
+        if self._drift is None or not self._hands.any() or self._renewed_s >= settings.renew_s:
+            self._renew(table, table_detail, dice, foreign)
+        return Look(frame, time, unseen_s, self._pose, self._hands, self._hands | thick, flying)
+
+    def places_to_search(self) -> list[Box]:
+        """Where something has stopped since this was last asked."""
+        stopped: Picture = self._stopped & self._unsearched
+        places = []
+        if cv2.countNonZero(stopped) >= self._least_pixels:
+            _, _, stats, _ = cv2.connectedComponentsWithStats(
+                grown(stopped, 1.5 * self._width), ltype=cv2.CV_16U
             )
-            self._in_view_from = carried(
-                self._in_view_from, shift, np.full_like(never, time), False
-            )
-        self._changed_at[self._changed > 0] = time
-        return _rescaled(shift, 1 / thumbnail.scale)
-
-    def find_hands(self, dice: Sequence[Spot], die_size: float) -> None:
-        scale = self.thumbnail.scale * _HALF
-        picture = _halved(self.thumbnail.colour)
-        discs = np.zeros(picture.shape[:2], np.uint8)
-        for die in dice:
-            centre = round(die.x * scale), round(die.y * scale)
-            cv2.circle(discs, centre, round(0.5 * die.size * scale), (255,), cv2.FILLED)
-        still_for = self._time - self._changed_at[::2, ::2]
-        shift = _rescaled(self._shift, _HALF)
-        self._hands.update(picture, shift, self._seconds, still_for, discs, die_size * scale)
-        # A hand that covered a place on the last look left it only by this one.
-        solid, looming = _doubled(self._hands.solid), _doubled(self._hands.looming)
-        self._solid_at[(solid | self._solid) > 0] = self._time
-        self._looming_at[(looming | self._looming) > 0] = self._time
-        self._solid, self._looming = solid, looming
-        self._outlined = _doubled(self._hands.outlined)
-        # A smooth die of the table's own shade shows little change of detail as it arrives.
-        foreign = _doubled(self._hands.foreign)
-        known = cv2.dilate(self._foreign | looming, np.ones((5, 5), np.uint8))
-        self._changed_at[foreign > known] = self._time
-        self._foreign = foreign
-
-    def changed_box(self, inside: Picture) -> tuple[float, ...] | None:
-        """Left, top, right and bottom of what has lately come into the mask."""
-        since = self._time - max(SEARCH_S, 1.5 * self._seconds)
-        recent = (self._changed_at >= since).view(np.uint8) & inside & self._foreign
-        if cv2.countNonZero(recent) < LEAST_PIXELS:
-            return None
-        left, top, width, height = cv2.boundingRect(recent)
-        edges = left, top, left + width, top + height
-        return tuple(edge / self.thumbnail.scale for edge in edges)
-
-    def still_since(self, spot: Spot) -> float:
-        """When the place last changed, or else came into view."""
-        return max(self._latest(self._changed_at, spot), self._latest(self._in_view_from, spot))
-
-    def arrival(self, spot: Spot, since: float) -> Arrival:
-        if since <= self._latest(self._in_view_from, spot):
-            return Arrival.FOUND
-        if np.mean(self._around(self._solid_at, spot, 0.8) >= since) > 0.12:
-            return Arrival.HANDLED
-        if np.mean(self._around(self._looming_at, spot, 1.0) >= since - FREE_FLIGHT_S) > 0.1:
-            return Arrival.APPEARED
-        far, near = (
-            np.count_nonzero(self._around(self._changed_at, spot, reach) >= since - TRAIL_S)
-            for reach in (3.0, 1.1)
-        )
-        left_a_trail = far - near > LEAST_STIR * (spot.size * self.thumbnail.scale) ** 2
-        return Arrival.TUMBLED if left_a_trail else Arrival.APPEARED
-
-    @property
-    def unsettled(self) -> bool:
-        """Did something just arrive, which only the next look can search for?"""
-        return cv2.countNonZero(self._changed & self._foreign) >= LEAST_PIXELS
-
-    @property
-    def has_hand(self) -> bool:
-        return bool(self._hands.solid.any())
-
-    def changed_near(self, spot: Spot) -> bool:
-        return self._share(self._changed, spot, 0.6) > 0
-
-    def may_hide(self, spot: Spot) -> bool:
-        return self._share(self._looming, spot, 0.7) > 0.1
+            for left, top, across, down, _ in stats[1:].tolist():
+                part = np.s_[top : top + down, left : left + across]
+                if cv2.countNonZero(stopped[part]) >= self._least_pixels:
+                    places.append(self._box(left, top, across, down))
+                    self._unsearched[part] &= ~stopped[part]
+        return places
 
     def is_new(self, spot: Spot) -> bool:
         """Has something come to this place, or is it only the table's own pattern?"""
-        return self._share(self._foreign, spot, 0.3) > 0.25
+        return share_of(self._things, spot, 0.35, self.thumbnail.scale) > 0.25
 
-    def holds(self, spot: Spot) -> bool:
-        """Is a hand touching it, or all around it?"""
-        return (
-            self._share(self._solid, spot, 1) > 0.15 or self._share(self._outlined, spot, 1) > 0.5
+    def changed_near(self, spot: Spot) -> bool:
+        return share_of(self._changed, spot, 0.6, self.thumbnail.scale) > 0
+
+    def moved_near(self, spot: Spot) -> bool:
+        """Has anything moved around it since the table there was last renewed?"""
+        lately = ~self._lain(self._settings.settles_s)
+        return share_of(lately, spot, 2, self.thumbnail.scale) > self._settings.covered
+
+    @property
+    def _least_pixels(self) -> float:
+        return self._settings.least_thing * self._width**2
+
+    def _follow_camera(self, shift: Shift) -> None:
+        self._still_for, self._flown_ago, self._unsearched = (
+            carried(mask, shift, onto=mask, smooth=False)
+            for mask in (self._still_for, self._flown_ago, self._unsearched)
+        )
+        self._drift = shift if self._drift is None else shift @ np.vstack([self._drift, [0, 0, 1]])
+        in_frame = np.vstack([shift * [1, 1, 1 / self.thumbnail.scale], [0, 0, 1]])
+        self._pose = in_frame @ self._pose
+
+    def _swept(self, shading: Picture) -> Picture:
+        """A mask of where the light changed far more than it did elsewhere."""
+        change = cv2.addWeighted(self.thumbnail.shading, 1, shading, -1, 128)
+        sample, limit = np.sort(change[3::8, 3::8], axis=None), self._settings.sweep_levels
+        usual = int(sample[len(sample) // 2])
+        return cv2.bitwise_not(cv2.inRange(change, usual - limit, usual + limit))
+
+    def _table_now(self) -> tuple[Picture, Picture]:
+        """The remembered table and its detail, from where the camera is and in the light it has."""
+        now, table, detail = self.thumbnail, self._table, self._table_detail
+        if self._drift is not None:
+            table = carried(table, self._drift, onto=now.levels)
+            detail = carried(detail, self._drift, onto=now.detail)
+        return relit(table, now.levels, ~self._hands), detail
+
+    def _compare(self, table: Picture, table_detail: Picture, grain: float) -> Picture:
+        """Marks as things what differs from the table in detail or hue, as no soft shadow does.
+
+        Gives a mask of all that differs from it.
+        """
+        settings, now = self._settings, self.thumbnail.levels
+        limit = settings.change_levels * grain
+        sharp = unlike(table_detail, self.thumbnail.detail, limit, settings)
+        # The contrast of the table beside a thing changes too, though the table itself does not.
+        foreign = above(cv2.absdiff(now, table), limit)
+        tinted = tinted_pixels(table, now, settings, grain)
+        self._solid = tinted | above(cv2.subtract(now, table), 3 * limit)
+        things = (tinted | sharp) & foreign
+        self._things = closed(things, 0.4 * self._width + 1)
+        return foreign
+
+    def _sort(
+        self, things: Picture, table_detail: Picture, foreign: Picture, thick: Picture
+    ) -> tuple[Box, ...]:
+        settings, area = self._settings, self._width**2
+        self._hands = self._stopped = self._nothing
+        self.arrivals = []
+        if cv2.countNonZero(things) < self._least_pixels:
+            return ()
+        height, width = things.shape
+        _, labels, stats, _ = cv2.connectedComponentsWithStats(things, ltype=cv2.CV_16U)
+        hands, small, flying = self._nothing.copy(), self._nothing.copy(), []
+        for label in np.flatnonzero(stats[1:, 4] >= self._least_pixels) + 1:
+            left, top, across, down, pixels = stats[label].tolist()
+            part = np.s_[top : top + down, left : left + across]
+            thing: Picture = (labels[part] == label).view(np.uint8) * np.uint8(255)
+            moving = cv2.countNonZero(thing & self._changed[part]) >= settings.least_stir * area
+            at_edge = min(left, top, width - left - across, height - top - down) <= 1
+            # A hand of the table's own colour shows only its outline.
+            bulk = max(pixels, 0.3 * across * down if at_edge else 0) / area
+            large = bulk >= (settings.least_arm if at_edge else settings.least_hand)
+            if max(across, down) >= settings.hand_length * self._width:
+                large |= cv2.countNonZero(thing & thick[part]) > pixels / 4
+            if large and (moving or at_edge):
+                hands[part] |= thing
+            if bulk < settings.most_heap and min(across, down) >= 0.4 * self._width:
+                small[part] |= thing
+                box = self._box(left, top, across, down)
+                if moving and not large:
+                    flying.append(box)
+                    self._flown_ago[part] = 0
+                elif max(across, down) < 3 * self._width:
+                    self._note_arrival(thing, left, top, table_detail)
+        if hands.any():
+            self._hands = self._filled(hands, foreign)
+            flurry = cv2.inRange(self._flown_ago, 0, settings.flurry_s / _TICK_S)
+            flying = [box for box in flying if not self._under_hand(box)]
+            small |= hands & grown(flurry, 2 * self._width)
+        self._stopped = small & ~grown(self._changed, 3)
+        return tuple(flying)
+
+    def _note_arrival(self, thing: Picture, left: int, top: int, table_detail: Picture) -> None:
+        part = np.s_[top : top + thing.shape[0], left : left + thing.shape[1]]
+        if _contrast(self.thumbnail.detail[part], thing) < _contrast(table_detail[part], thing):
+            return  # The trace of something that has gone.
+        solid = thing & self._solid[part]
+        shadow = cv2.countNonZero(solid) < self._least_pixels
+        x, y, across, down = cv2.boundingRect(thing if shadow else solid)
+        spot = self._box(left + x, top + y, across, down).middle(self._width / self.thumbnail.scale)
+        self.arrivals.append(spot if shadow else replace(spot, score=self._settings.solid_score))
+
+    def _under_hand(self, box: Box) -> bool:
+        middle = box.middle(self._width / self.thumbnail.scale)
+        return share_of(self._hands, middle, 1, self.thumbnail.scale) > 0.5
+
+    def _filled(self, hands: Picture, foreign: Picture) -> Picture:
+        narrow, wide = (closed(hands, gap * self._width) for gap in (1, 3.5))
+        return narrow | (wide & foreign)
+
+    def _renew(self, table: Picture, detail: Picture, dice: Picture, foreign: Picture) -> None:
+        settings = self._settings
+        kept = ~self._lain(settings.settles_s)
+        kept |= self._stopped & self._unsearched & ~self._lain(2 * settings.settles_s)
+        if self._hands.any():
+            kept |= self._hands & grown(~self._lain(settings.arm_settles_s), 3 * self._width)
+        kept = grown(kept & grown(foreign | self._hands, 5), 3)
+        kept &= ~(dice & ~self._hands & ~self._changed)
+        self._table = cv2.copyTo(table, kept, self.thumbnail.levels.copy())
+        self._table_detail = cv2.copyTo(detail, kept, self.thumbnail.detail.copy())
+        self._drift, self._renewed_s = None, 0
+
+    def _lain(self, seconds: float) -> Picture:
+        return cv2.inRange(self._still_for, seconds / _TICK_S, 255)
+
+    def _discs(self, spots: Sequence[Spot], reach: float) -> Picture:
+        discs, scale = self._nothing.copy(), self.thumbnail.scale
+        for spot in spots:
+            centre = int(spot.x * scale), int(spot.y * scale)
+            cv2.circle(discs, centre, round(reach * spot.size * scale), (255,), cv2.FILLED)
+        return discs
+
+    def _box(self, left: int, top: int, across: int, down: int) -> Box:
+        return Box(
+            *(edge / self.thumbnail.scale for edge in (left, top, left + across, top + down))
         )
 
-    def stirring(self, die_size: float, inside: Picture) -> tuple[bool, bool]:
-        """Is something die-sized moving clear of any hand: within the picture, and at its edge?"""
-        size = die_size * self.thumbnail.scale * _HALF
-        reach = np.ones((round(size) + 3,) * 2, np.uint8)
-        foreign = self._hands.foreign
-        changed = (self._changed & inside)[::2, ::2] & foreign
-        changed[cv2.dilate(self._hands.looming, reach) > 0] = 0
-        if cv2.countNonZero(changed) < LEAST_STIR * size**2:
-            return False, False
-        count, labels, things, _ = cv2.connectedComponentsWithStats(foreign)
-        moving = np.bincount(labels[changed > 0], minlength=count) >= LEAST_STIR * size**2
-        height, width = foreign.shape
-        within = at_edge = False
-        for left, top, across, down, area in things[moving & (things[:, 2:4].min(1) >= size / 2)]:
-            if min(left, top, width - left - across, height - top - down) > 0:
-                within = True
-            elif area < FINGERS * size**2:
-                at_edge = True
-        return within, at_edge
 
-    def _latest(self, times: Picture, spot: Spot) -> float:
-        """The time by which most of the spot's middle was done; a few pixels are always noisy."""
-        ordered = np.sort(self._around(times, spot, 0.4), axis=None)
-        return float(ordered[int(0.85 * ordered.size)])
-
-    def _share(self, mask: Picture, spot: Spot, reach: float) -> float:
-        part = self._around(mask, spot, reach)
-        return float(np.count_nonzero(part) / part.size)
-
-    def _around(self, picture: Picture, spot: Spot, reach: float) -> Picture:
-        """The square that reaches so many of the spot's widths from its centre."""
-        scale = self.thumbnail.scale
-        half = max(1, round(reach * spot.size * scale))
-        x = min(max(int(spot.x * scale), 0), picture.shape[1] - 1)
-        y = min(max(int(spot.y * scale), 0), picture.shape[0] - 1)
-        return picture[max(0, y - half) : y + half + 1, max(0, x - half) : x + half + 1]
-
-
-def _rescaled(shift: Shift | None, factor: float) -> Shift | None:
-    return None if shift is None else shift * [1, 1, factor]
-
-
-def _halved(picture: Picture) -> Picture:
-    return cv2.resize(picture, None, fx=_HALF, fy=_HALF, interpolation=cv2.INTER_AREA)
-
-
-def _doubled(mask: Picture) -> Picture:
-    return cv2.resize(mask, None, fx=2, fy=2, interpolation=cv2.INTER_NEAREST)
+def _contrast(detail: Picture, mask: Picture) -> float:
+    return sum(cv2.mean(cv2.absdiff(detail, np.full(4, 128.0)), mask))

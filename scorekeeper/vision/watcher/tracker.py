@@ -1,265 +1,284 @@
-"""Follows each lying die from frame to frame by its own picture, and reads it a few times.
+"""Follows each lying die by its own picture: back to when it stopped, and on until it goes.
 
 A die is where it was for as long as it looks as it did, whether or not the locator finds it
 again. One that tumbles no longer matches, and starts afresh wherever it is found next.
 """
 
 import itertools
-import math
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field, replace
-from typing import Protocol
+from functools import partial
 
-import cv2
 import numpy as np
 
-from scorekeeper.vision.reading import Die, Frame, Reading, Spot, distance
-from scorekeeper.vision.watcher.fusion import DieReadings
-from scorekeeper.vision.watcher.motion import LOG_LEVELS, Picture, Shift
+from scorekeeper.vision.reading import Spot, distance
+from scorekeeper.vision.watcher.arrival import Clues, Sight, arrival_of, at_rest, earlier_sights
+from scorekeeper.vision.watcher.history import History, Look
+from scorekeeper.vision.watcher.motion import Picture
+from scorekeeper.vision.watcher.patches import find, patch_at
+from scorekeeper.vision.watcher.readings import DiceReader, Readings, locate_in
 from scorekeeper.vision.watcher.scene import Scene
-from scorekeeper.vision.watcher.sightings import LIKELY_DIE, Arrival, LyingDie
+from scorekeeper.vision.watcher.settings import Settings
+from scorekeeper.vision.watcher.sightings import Arrival, Rest, Whereabouts
 
-PATCH = 20
-"""Pixels across the picture kept of each die."""
-SEARCH = 4
-"""Patch pixels around its expected place in which a die is looked for."""
-LYING_MATCH = 0.72
-"""Correlation with its first picture that shows a die has not turned."""
-SETTLING_MATCH, SETTLING_S = 0.87, 0.4
-"""For this long after it stopped, it must also match its picture of the last look this well."""
-CREEP = 0.08
-"""Dice widths that a settling die may stray from one look to the next, the camera aside."""
-SAME_PLACE = 0.45
-"""Dice widths within which two finds are one die."""
-LEAST_SCORE = 0.4
-"""An unclear die that the locator never once scored this high is only a suspect."""
-SLIDE_S, SLIDE_REACH, SLIDE_MATCH = 0.2, 2.0, 0.8
-"""A die that turns up this soon, within so many widths, and looking this alike, is sliding."""
-RECHECK_S = 0.5
-"""How often a die is looked for when nothing near it seems to change."""
-LOST_LOOKS = 3
-"""DieReadings for which a lying die may fail to match, with no hand over it, before it is gone."""
-
-
-class DiceReader(Protocol):
-    def locate(self, frame: Frame, die_size: float | None = None) -> list[Spot]: ...
-
-    def examine(self, frame: Frame, spots: list[Spot]) -> Reading: ...
+_NO_FRAME = np.zeros((0, 0, 3), np.uint8)
 
 
 @dataclass(eq=False)
-class _Track:
+class Track:
     key: int
     spot: Spot
     patch: Picture
-    last_patch: Picture
+    readings: Readings
     since: float
-    arrival: Arrival
-    matched_at: float
-    patterned: bool
-    """The table looked like this before anything rolled over the place."""
-    looks: DieReadings = field(default_factory=DieReadings)
-    followed: bool = False
-    """It has been seen in the same place twice. Reading a die in flight would be wasted."""
-    misses: int = 0
-    missed_from: float = 0
-    hidden: bool = False
-    free_looks: int = 0
-    """For how many looks running no hand has been on it."""
+    until: float
+    frames: int
+    arrived: bool
+    """Something was seen to come to this place."""
+    first: Sight | None
+    """Its first frame at rest, until its arrival has been traced from there."""
+    arrival: dict[Arrival, float] = field(default_factory=dict)
+    clues: Clues | None = None
+    whereabouts: Whereabouts = Whereabouts.LYING
+    touched: float = 0
+    lost_s: float = 0
+    checked_at: float = 0
+    judged: bool = False
+    """The caller has accounted for it."""
 
     @property
-    def let_go(self) -> bool:
-        """It was seen to lie on the table by itself, whatever has reached for it since."""
-        return self.arrival is Arrival.TUMBLED or self.free_looks >= 2
+    def in_place(self) -> bool:
+        return self.whereabouts in (Whereabouts.LYING, Whereabouts.HELD)
 
-    @property
-    def in_hand(self) -> bool:
-        return not self.let_go and not self.free_looks
-
-    @property
-    def settling(self) -> bool:
-        return self.matched_at - self.since < SETTLING_S
-
-    @property
-    def wants_a_look(self) -> bool:
-        return self.looks.wanted and not self.misses and not self.in_hand
-
-    def sighting(self) -> LyingDie:
-        die, suspect = self.looks.die(self.spot), self.looks.suspect
-        if not any(look.sure for look in self.looks.dice):
-            if self.patterned:
-                die, suspect = None, False
-            elif die and self.spot.score < LEAST_SCORE:
-                die, suspect = None, True
-        state = suspect, self.hidden, self.in_hand, not self.looks.count
-        return LyingDie(self.key, self.spot, self.since, self.arrival, die, *state)
+    def lie(self, spot: Spot, time: float) -> None:
+        self.spot, self.until, self.lost_s, self.touched = spot, time, 0, 0
+        self.frames += 1
 
 
 class Tracker:
-    def __init__(self, reader: DiceReader) -> None:
-        self._reader = reader
-        self._tracks: list[_Track] = []
+    def __init__(self, reader: DiceReader, history: History, settings: Settings) -> None:
+        self._reader, self._history, self._settings = reader, history, settings
         self._keys = itertools.count()
-        self._just_moved: list[Spot] = []
+        self.tracks: list[Track] = []
+        self._fixtures: list[tuple[Look, Spot, Picture]] = []
+        """Things that proved to be no dice. They are not followed, only recognised."""
+        self.restless: list[Spot] = []
+        """New finds that did not keep still until this look: a die may be spinning there."""
 
     @property
-    def sightings(self) -> tuple[LyingDie, ...]:
-        return tuple(track.sighting() for track in self._tracks if track.hidden or not track.misses)
-
-    @property
-    def dice_spots(self) -> list[Spot]:
-        return [track.spot for track in self._tracks if track.looks.dice and not track.misses]
-
-    @property
-    def wants_a_look(self) -> bool:
-        return any(
-            track.wants_a_look or (track.misses and not track.hidden) for track in self._tracks
-        )
-
-    def follow(self, frame: Frame, time: float, shift: Shift | None, scene: Scene) -> None:
-        """DieReadings for each known die where the camera's movement should have put it."""
-        self._just_moved = []
-        for track in self._tracks:
-            quiet = shift is None and not (track.settling or scene.changed_near(track.spot))
-            if (
-                quiet
-                and track.followed
-                and not track.misses
-                and time - track.matched_at < RECHECK_S
-            ):
-                continue
-            expected = _shifted(track.spot, shift)
-            # Dice stand above the table, so a moving camera displaces them a little more.
-            slack = CREEP * expected.size + 0.3 * distance(expected, track.spot)
-            found, match = _search(frame, expected, track.patch)
-            lying = match >= LYING_MATCH
-            if lying and track.settling:
-                patch = _cut(frame, found, margin=0)
-                steady = cv2.matchTemplate(patch, track.last_patch, cv2.TM_CCOEFF_NORMED).item()
-                lying = steady >= SETTLING_MATCH and distance(found, expected) <= slack
-                track.last_patch = patch
-            if lying:
-                track.followed = True
-                track.spot, track.matched_at, track.misses = found, time, 0
-            else:
-                if not track.misses:
-                    self._just_moved.append(expected)
-                    track.missed_from = time
-                track.spot, track.misses = expected, track.misses + 1
-
-    def update(self, frame: Frame, time: float, scene: Scene, spots: Sequence[Spot]) -> None:
-        """Drops the dice that have gone, takes on new ones, and reads those that need it."""
-        for track in self._tracks:
-            track.hidden = bool(track.misses) and not track.settling and scene.may_hide(track.spot)
-            if track.hidden:
-                track.misses = 1
-        self._tracks = [
-            track for track in self._tracks if track.misses < (1 if track.settling else LOST_LOOKS)
+    def lying(self) -> list[Spot]:
+        return [
+            t.spot for t in self.tracks if t.whereabouts is Whereabouts.LYING and t.readings.die
         ]
-        self._drop_doubles()
+
+    @property
+    def lost(self) -> list[Spot]:
+        """Places to search, since a die there may have turned a little."""
+        lost = [t.spot for t in self.tracks if t.whereabouts is Whereabouts.LOST and t.readings.die]
+        return lost + self.restless
+
+    def rests(
+        self, inside: Callable[[Spot], float], fits: Callable[[Spot], bool]
+    ) -> tuple[Rest, ...]:
+        """A new find that is unsure, and does not fit the size of the other dice, is none."""
+        rests = []
+        for track in self.tracks:
+            rest = self._rest(track, inside(track.spot))
+            is_die = track.judged or fits(rest.spot) or (rest.die and rest.die.sure)
+            rests.append(rest if is_die else replace(rest, die=None, presence=0, clearing=False))
+        return tuple(rests)
+
+    def follow(self, look: Look, last: Look, scene: Scene) -> None:
+        self.restless = []
+        for track in self.tracks:
+            was, track.spot = track.spot, look.place_of(track.spot, last)
+            unchanged = was is track.spot and not scene.changed_near(was)
+            recent = look.time - track.checked_at < self._settings.lost_s
+            if track.judged and unchanged and recent and track.whereabouts is Whereabouts.LYING:
+                track.until = look.time
+            elif track.whereabouts is not Whereabouts.GONE:
+                self._check(track, look, last, was, scene)
+        self.tracks = [track for track in self.tracks if self._worth_keeping(track, look)]
+
+    def lay_until(self, time: float) -> None:
+        """Nothing changed in the frames up to this time, which were not looked at."""
+        for track in self.tracks:
+            if track.in_place:
+                track.until = time
+
+    def take_on(self, look: Look, spots: Iterable[Spot], scene: Scene) -> None:
         for spot in sorted(spots, key=lambda spot: -spot.score):
-            self._take_on(frame, time, scene, spot)
-        for track in self._tracks:
-            if not track.let_go:
-                track.free_looks = 0 if scene.holds(track.spot) else track.free_looks + 1
-        self._read(frame)
-
-    def _drop_doubles(self) -> None:
-        """A die found afresh while a finger half hid it is the old one, once that shows again."""
-        seen = [track for track in self._tracks if not track.misses]
-        doubles = {
-            newer if older.looks.dice else older
-            for older, newer in itertools.combinations(seen, 2)
-            if _same_place(older.spot, newer.spot)
-        }
-        self._tracks = [track for track in self._tracks if track not in doubles]
-
-    def _take_on(self, frame: Frame, time: float, scene: Scene, spot: Spot) -> None:
-        for track in [t for t in self._tracks if not t.misses and _same_place(t.spot, spot)]:
-            if track.spot.score < LIKELY_DIE <= spot.score and not track.looks.sure:
+            there = [t for t in self.tracks if t.in_place and self._same_place(t.spot, spot)]
+            for track in there:
                 # A weak find is often badly centred, which spoils every look at it.
-                self._tracks.remove(track)
+                if track.spot.score < self._settings.likely_score <= spot.score and not (
+                    track.readings.die and (track.judged or track.readings.die.sure)
+                ):
+                    self.tracks.remove(track)
+                else:
+                    track.spot = replace(track.spot, score=max(spot.score, track.spot.score))
+                    break
             else:
-                track.spot = replace(track.spot, score=max(spot.score, track.spot.score))
-                return
-        if self._slid_to(frame, time, spot):
-            return
-        if scene.holds(spot) and any(t.hidden and _same_place(t.spot, spot) for t in self._tracks):
-            return
-        moved = any(_same_place(spot, last) for last in self._just_moved)
-        since = time if moved else scene.still_since(spot)
-        patch = _cut(frame, spot, margin=0)
-        arrival = scene.arrival(spot, since)
-        patterned = arrival is not Arrival.FOUND and not scene.is_new(spot)
-        self._tracks.append(
-            _Track(next(self._keys), spot, patch, patch, since, arrival, time, patterned)
-        )
+                if not (self._is_back(look, spot) or self._is_fixture(look, spot)):
+                    self._begin(look, spot, scene.is_new(spot))
 
-    def _slid_to(self, frame: Frame, time: float, spot: Spot) -> bool:
-        """Moves a die that has just left a place nearby, if it looks the same here."""
-        for track in self._tracks:
-            left = track.misses and track.looks.sure and time - track.missed_from <= SLIDE_S
-            if left and distance(track.spot, spot) <= SLIDE_REACH * spot.size:
-                found, match = _search(frame, replace(track.spot, x=spot.x, y=spot.y), track.patch)
-                if match >= SLIDE_MATCH:
-                    track.spot, track.patch = found, _cut(frame, found, margin=0)
-                    track.matched_at, track.misses, track.hidden = time, 0, False
+    def read(self) -> None:
+        new = [track for track in self.tracks if not track.judged and track.frames > 1]
+        for track in new:
+            behind = self._settings.least_looks - track.readings.count
+            most = max(1, behind) if track.in_place else self._settings.best_looks
+            track.readings.read(track.spot.score, most)
+            if track.first and (track.readings.suspect or track.arrived):
+                self._trace(track, track.first)
+
+    def settle(self, look: Look, judged: Collection[int], dice: Collection[int]) -> None:
+        """These have been accounted for, as dice or as something else."""
+        place = replace(look, frame=_NO_FRAME)
+        for track in [track for track in self.tracks if track.key in judged]:
+            if track.key not in dice:
+                self.tracks.remove(track)
+                if track.in_place and not track.judged:
+                    self._fixtures.append((place, track.spot, track.patch))
+            track.judged, track.first = True, None
+            track.readings.close()
+        oldest = look.time - self._settings.fixture_s
+        self._fixtures = [each for each in self._fixtures if each[0].time > oldest]
+
+    def _trace(self, track: Track, first: Sight) -> None:
+        history, locate = self._history, partial(locate_in, self._reader)
+        track.first = None
+        track.arrival, track.clues = arrival_of(history, first, track.patch, locate, self._settings)
+        handled = track.arrival.get(Arrival.HANDLED, 0) > 0.5
+        if handled and track.in_place and self._holds(history.looks[-1], track.spot):
+            track.whereabouts = Whereabouts.HELD
+
+    def _is_back(self, look: Look, spot: Spot) -> bool:
+        """A die given up for gone was only covered, if it lies there just as it did."""
+        for track in self.tracks:
+            if track.judged and not track.in_place and self._same_place(track.spot, spot):
+                match = find(look.frame, track.spot, track.patch)
+                if match.likeness >= self._settings.unturned_match:
+                    track.lie(match.spot, look.time)
+                    track.whereabouts = Whereabouts.LYING
                     return True
         return False
 
-    def _read(self, frame: Frame) -> None:
-        due = [track for track in self._tracks if track.wants_a_look and track.followed]
-        if not due:
+    def _is_fixture(self, look: Look, spot: Spot) -> bool:
+        for index, (seen_in, was, patch) in enumerate(self._fixtures):
+            if self._same_place(place := look.place_of(was, seen_in), spot):
+                match = find(look.frame, place, patch, far=look.pose is not seen_in.pose)
+                better = was.score < self._settings.likely_score < spot.score - 0.2
+                if match.likeness >= self._settings.lying_match and not better:
+                    self._fixtures[index] = replace(look, frame=_NO_FRAME), match.spot, patch
+                    return True
+        return False
+
+    def _check(self, track: Track, look: Look, last: Look, was: Spot, scene: Scene) -> None:
+        settings = self._settings
+        match = find(look.frame, track.spot, track.patch)
+        hand = look.hand_near(track.spot, 0.9) >= settings.covered
+        track.checked_at = look.time
+        if not hand and match.likeness < settings.resting_match:
+            jolted = find(look.frame, track.spot, track.patch, far=True)
+            if jolted.likeness >= settings.jolted_match:
+                match = jolted
+        resting = at_rest(match, track.spot, was, hand, settings)
+        proven = track.judged or track.until - track.since > 2 * settings.rest_s
+        if resting or (proven and match.likeness >= settings.lying_match):
+            if track.whereabouts is not Whereabouts.HELD or self._let_go(track, look, scene):
+                track.whereabouts = Whereabouts.LYING
+            track.lie(match.spot, look.time)
+            if not track.judged:
+                track.readings.add(Sight(look, match))
             return
-        reading = self._reader.examine(frame, [track.spot for track in due])
-        for track in due:
-            die = next((die for die in reading.dice if _same_place(die, track.spot)), None)
-            suspect = any(_same_place(spot, track.spot) for spot in reading.suspects)
-            track.looks = track.looks.plus(die, suspect)
+        if track.in_place:
+            track.touched = self._touch(last, was)
+            if not track.judged and track.spot.score >= settings.likely_score:
+                self.restless.append(track.spot)
+        if track.lost_s < settings.lost_s / 2:
+            track.touched = max(track.touched, self._touch(look, track.spot))
+        if hand:
+            track.whereabouts = Whereabouts.HIDDEN
+        else:
+            gone = track.whereabouts is Whereabouts.LOST and track.lost_s >= settings.lost_s / 2
+            track.whereabouts = Whereabouts.GONE if gone else Whereabouts.LOST
+            track.lost_s += min(look.unseen_s, settings.lost_s)
 
+    def _let_go(self, track: Track, look: Look, scene: Scene) -> bool:
+        """A hand that keeps still is soon no longer seen, but holds the die until it moves off."""
+        if look.time - track.since > self._settings.held_s:
+            return True
+        return scene.moved_near(track.spot) and not self._holds(look, track.spot)
 
-def _same_place(one: Spot | Die, other: Spot | Die) -> bool:
-    return distance(one, other) < SAME_PLACE * max(one.size, other.size)
+    def _touch(self, look: Look, spot: Spot) -> float:
+        if look.hand_near(spot, 0.9) >= self._settings.covered:
+            return 1
+        return 0.5 * (look.looming_near(spot, self._settings.near_hand) > 0)
 
+    def _worth_keeping(self, track: Track, look: Look) -> bool:
+        if track.in_place:
+            return True
+        if track.frames < 2 or (track.readings.count and not track.readings.suspect):
+            return False
+        if track.whereabouts is Whereabouts.GONE and track.judged:
+            return look.time - track.until < self._settings.held_s
+        return True
 
-def _shifted(spot: Spot, shift: Shift | None) -> Spot:
-    if shift is None:
-        return spot
-    x, y = shift @ (spot.x, spot.y, 1)
-    return Spot(float(x), float(y), spot.size * math.hypot(*shift[0, :2]), spot.score)
+    def _begin(self, look: Look, spot: Spot, arrived: bool) -> None:
+        settings = self._settings
+        before = [
+            track
+            for track in self.tracks
+            if track.whereabouts in (Whereabouts.HIDDEN, Whereabouts.LOST)
+            and self._same_place(track.spot, spot)
+        ]
+        hidden = [track.spot.score for track in before if track.whereabouts is Whereabouts.HIDDEN]
+        if spot.score < settings.whole * max(hidden, default=0):
+            return  # It is that die, half under a finger, until the hand has left.
+        patch = patch_at(look.frame, spot)
+        now = Sight(look, find(look.frame, spot, patch))
+        sights = [now, *earlier_sights(self._history, look, spot, patch, settings)]
+        readings = Readings(self._reader, settings)
+        for sight in sights:
+            readings.add(sight)
+        since, key = sights[-1].look.time, next(self._keys)
+        track = Track(
+            key, spot, patch, readings, since, look.time, len(sights), arrived, sights[-1]
+        )
+        for earlier in before:
+            earlier.whereabouts = Whereabouts.GONE
+            if not earlier.judged:  # It had not quite stopped.
+                self.tracks.remove(earlier)
+                if earlier.frames >= settings.least_frames and earlier.arrival:
+                    track.first, track.arrival, track.clues = None, earlier.arrival, earlier.clues
+        self.tracks.append(track)
 
+    def _holds(self, look: Look, spot: Spot) -> bool:
+        return look.hand_near(spot, 1) >= 2 * self._settings.covered
 
-def _step(spot: Spot) -> float:
-    """Frame pixels to one patch pixel. The patch stops short of the die's neighbours."""
-    return 0.8 * spot.size / PATCH
+    def _same_place(self, one: Spot, other: Spot) -> bool:
+        return distance(one, other) < self._settings.same_place * min(one.size, other.size)
 
-
-def _cut(frame: Frame, spot: Spot, margin: int) -> Picture:
-    """The fine detail around a spot, which shadows and exposure leave alone."""
-    side, step = 2 * (PATCH + 2 * SEARCH), _step(spot) / 2
-    corner = step * (side - 1) / 2
-    to_frame = np.array([[step, 0, spot.x - corner], [0, step, spot.y - corner]])
-    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    cut = cv2.warpAffine(frame, to_frame, (side, side), None, flags, cv2.BORDER_REPLICATE)
-    levels = cv2.LUT(cv2.cvtColor(cv2.pyrDown(cut), cv2.COLOR_BGR2GRAY), LOG_LEVELS)
-    smooth = cv2.GaussianBlur(levels.astype(np.float32), (3, 3), 0)
-    detail: Picture = smooth - cv2.blur(smooth, (9, 9))
-    skip = SEARCH - margin
-    return detail[skip : side // 2 - skip, skip : side // 2 - skip]
-
-
-def _search(frame: Frame, spot: Spot, patch: Picture) -> tuple[Spot, float]:
-    """Where near the spot the patch fits best, and how well."""
-    fit = cv2.matchTemplate(_cut(frame, spot, SEARCH), patch, cv2.TM_CCOEFF_NORMED)
-    _, match, _, (column, row) = cv2.minMaxLoc(fit)
-    x = spot.x + (_peak(fit[row], column) - SEARCH) * _step(spot)
-    y = spot.y + (_peak(fit[:, column], row) - SEARCH) * _step(spot)
-    return replace(spot, x=x, y=y), match
-
-
-def _peak(values: Picture, best: int) -> float:
-    """The top of a parabola through the best value and its neighbours."""
-    if not 0 < best < len(values) - 1:
-        return best
-    before, top, after = map(float, values[best - 1 : best + 2])
-    return best + (after - before) / max(2 * (2 * top - before - after), 1e-6)
+    def _rest(self, track: Track, inside: float) -> Rest:
+        settings, readings = self._settings, track.readings
+        unread = not readings.count and not track.judged and track.in_place
+        presence = track.spot.score if unread else readings.presence
+        if (track.arrived or readings.suspect) and not readings.die:
+            at_edge = self._history.looks[-1].margin(track.spot) < 1
+            least = settings.least_suspect / (4 if at_edge else 1)
+            presence = max(presence, least, settings.suspect * track.spot.score)
+        return Rest(
+            track.key,
+            track.spot,
+            track.since,
+            track.until,
+            track.arrival,
+            readings.die,
+            presence,
+            track.whereabouts,
+            track.touched,
+            brief=track.frames < settings.least_frames
+            and track.until - track.since < settings.rest_s,
+            clearing=readings.wanted and track.in_place and not track.judged,
+            inside=inside,
+        )
