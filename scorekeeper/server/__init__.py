@@ -17,6 +17,7 @@ from scorekeeper.server import (
     pages,
     pairing,
     phone,
+    review,
     rules,
     standings,
 )
@@ -40,8 +41,8 @@ def create_app(table: Table, camera: "CameraThread | None" = None) -> Flask:
         MAX_CONTENT_LENGTH=MAX_BODY_BYTES, LISTENING_ON=EVERY_ADDRESS[0], PORTS={"http": 80}
     )
     app.extensions.update(table=table, guess_limit=GuessLimit(), solver=Solver(table.store.solved))
-    concerns = access, club, errors, events, exports, games, odds, pages, pairing, rules, standings
-    for concern in concerns:
+    about_games = club, events, exports, games, odds, review, rules, standings
+    for concern in (access, errors, pages, pairing, *about_games):
         app.register_blueprint(concern.blueprint)
     if camera:
         app.register_blueprint(camera_routes.blueprint(camera))

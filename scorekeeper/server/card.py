@@ -19,6 +19,7 @@ SHEET_ROWS = 55
 TABLE_ROWS = 6
 """A table's names, its totals and the gap below it."""
 RULES_ROWS = 6
+REVIEW_ROWS = 5
 CHART_UNITS_A_ROW = 15
 FEWEST_ROUNDS = 5
 """A table is not begun at the foot of a sheet for fewer."""
@@ -72,7 +73,9 @@ def seat_groups(order: Sequence[int]) -> list[Sequence[int]]:
     return [order[start : start + size] for start in range(0, len(order), size)]
 
 
-def sheets(order: Sequence[int], rounds: Sequence[Row], chart: Race | None) -> list[list[Grid]]:
+def sheets(
+    order: Sequence[int], rounds: Sequence[Row], chart: Race | None, more_rows: int = 0
+) -> list[list[Grid]]:
     """The tables on each sheet. The last, which may have none, has room for chart and rules."""
     filled: list[list[Grid]] = [[]]
     room = SHEET_ROWS
@@ -87,7 +90,7 @@ def sheets(order: Sequence[int], rounds: Sequence[Row], chart: Race | None) -> l
             room -= TABLE_ROWS + len(part)
             if not rest:
                 break
-    closing = RULES_ROWS + (chart.height / CHART_UNITS_A_ROW if chart else 0)
+    closing = RULES_ROWS + more_rows + (chart.height / CHART_UNITS_A_ROW if chart else 0)
     return filled if closing <= room else [*filled, []]
 
 

@@ -1,12 +1,14 @@
 """A game as a file to keep: CSV for a spreadsheet, JSON for a program."""
 
 import json
+from dataclasses import asdict
 from datetime import datetime
 
 from flask import Blueprint, Response
 
 from scorekeeper.game.lines import Adjustment, Entry, RuleChange
 from scorekeeper.game.position import Position
+from scorekeeper.game.replay import PastRoll, throws_by_turn
 from scorekeeper.server.context import table
 from scorekeeper.server.downloads import download, spreadsheet
 from scorekeeper.store.games import SavedGame
@@ -46,7 +48,7 @@ def as_json(game_id: int) -> Response:
         "winner": position.winner,
         "teams": teams(position),
         "winning_team": winning_team(position),
-        **_lines(position),
+        **_lines(position, throws_by_turn(saved.game.head)),
     }
     text = json.dumps(game, ensure_ascii=False, indent=2)
     return download(f"{_file_stem(saved)}.json", text.encode(), "application/json")
@@ -70,12 +72,14 @@ def _row(position: Position, line: Entry | Adjustment | RuleChange, written: Jso
     return row
 
 
-def _lines(position: Position) -> Json:
+def _lines(position: Position, throws: dict[int, list[PastRoll]]) -> Json:
     turns, adjustments, rule_changes = [], [], []
     for line, written in scorecard.in_order(position):
         row = _row(position, line, written)
         if isinstance(line, Entry):
-            turns.append({k: v for k, v in row.items() if k in _COLUMNS or v is not None})
+            turn = {k: v for k, v in row.items() if k in _COLUMNS or v is not None}
+            rolls = [asdict(throw) for throw in throws[line.turn]]
+            turns.append(turn | ({"rolls": rolls} if rolls else {}))
         elif isinstance(line, Adjustment):
             kept = {key: row[key] for key in ("round", "player", "points", "total", "note")}
             adjustments.append({"before_turn": line.turn, **kept})

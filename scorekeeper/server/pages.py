@@ -14,6 +14,7 @@ from scorekeeper.server.access import Role, open_to
 from scorekeeper.server.context import checked, table
 from scorekeeper.server.errors import refusal
 from scorekeeper.server.pairing import invitation
+from scorekeeper.server.review import card_lines
 from scorekeeper.store.saved_game import DamagedGame
 
 blueprint = Blueprint("pages", __name__)
@@ -82,8 +83,12 @@ def printed_card(game_id: int) -> str:
     state, played = table().state(game_id), table().scorecard(game_id)
     sides = [player["side"] for player in state["players"]]
     race = card.race(card.side_totals(**played, sides=sides), len(set(sides)))
-    sheets = card.sheets(state["order"], card.rows(**played), race)
-    return render_template("card.html", state=state, sheets=sheets, race=race)
+    rows = card.rows(**played)
+    sheets = card.sheets(state["order"], rows, race)
+    # The review is never worth a further sheet.
+    fits = len(card.sheets(state["order"], rows, race, card.REVIEW_ROWS)) == 1
+    review = card_lines(game_id) if fits else None
+    return render_template("card.html", state=state, sheets=sheets, race=race, review=review)
 
 
 @blueprint.get("/blank-card")

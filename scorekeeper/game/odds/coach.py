@@ -146,8 +146,12 @@ def _bank_wins(position: Position) -> bool:
 def sentence(keep: Keep | None, rest: str) -> str:
     if keep is None:
         return rest[0].upper() + rest[1:]
-    kept = " and ".join(of_a_kind(n, face) for face, n in Counter(keep.dice).items())
-    return f"Keep {'them all' if keep.hot_dice else kept}, then {rest}"
+    return f"Keep {kept_dice(keep)}, then {rest}"
+
+
+def kept_dice(keep: Keep) -> str:
+    kinds = " and ".join(of_a_kind(n, face) for face, n in Counter(keep.dice).items())
+    return "them all" if keep.hot_dice else kinds
 
 
 def _for_points(plan: Plan) -> str:
