@@ -166,7 +166,7 @@ def test_it_comes_back_by_itself(evening, client, new_phone, pushed):
     films_again()
 
     phone.evaluate(f"{TRACK}.stop()")  # as a call does
-    phone.wait_for_function(f"{TRACK}?.readyState === 'live'")
+    phone.wait_for_function(f"() => {TRACK}?.readyState === 'live'")
     films_again()
 
     phone.evaluate(f"{TRACK}.applyConstraints({{ width: 270, height: 480 }})")
@@ -217,5 +217,5 @@ def test_a_paired_tablet_goes_secure_to_stay_awake(new_game, client, new_phone):
     tablet.get_by_role("link", name="Keep this screen awake").tap()
     tablet.get_by_role("link", name="Continue").tap()
     tablet.wait_for_url(f"https://{HOST}:*{game.path}")
-    tablet.wait_for_function("locks === 1")
+    tablet.wait_for_function("() => locks === 1")
     expect(tablet.locator("#headline")).to_contain_text("Ann")
