@@ -1,7 +1,10 @@
+import gc
 from contextlib import closing
 
 import pytest
+from flask import Flask
 from hypothesis import HealthCheck, settings
+from jinja2 import FileSystemBytecodeCache
 
 from scorekeeper.server import create_app
 from scorekeeper.store.store import Store
@@ -20,6 +23,16 @@ settings.load_profile("seeded")
 def pytest_itemcollected(item):
     if {"browser", "film"} & set(item.fixturenames):
         item.add_marker(pytest.mark.slow)
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or every full collection walks all that was imported
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _templates_compiled_once(tmp_path_factory):
+    cache = FileSystemBytecodeCache(tmp_path_factory.mktemp("templates"))
+    Flask.jinja_options = {"bytecode_cache": cache}
 
 
 @pytest.fixture

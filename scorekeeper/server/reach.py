@@ -1,5 +1,6 @@
 """How another device reaches this running server, for the links and QR codes that it hands out."""
 
+from functools import lru_cache
 from urllib.parse import urlsplit
 
 import segno
@@ -28,5 +29,6 @@ def secure_url(host: str) -> str:
     return addresses.url(host, current_app.config["PORTS"]["https"], "https")
 
 
+@lru_cache(maxsize=64)
 def qr_code(link: str) -> str:
     return segno.make_qr(link).svg_data_uri(light="white", omitsize=True)
