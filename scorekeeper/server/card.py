@@ -19,7 +19,7 @@ SHEET_ROWS = 55
 TABLE_ROWS = 6
 """A table's names, its totals and the gap below it."""
 RULES_ROWS = 6
-REVIEW_ROWS = 5
+REVIEW_ROWS = 6
 CHART_UNITS_A_ROW = 15
 FEWEST_ROUNDS = 5
 """A table is not begun at the foot of a sheet for fewer."""

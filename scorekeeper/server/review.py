@@ -14,11 +14,12 @@ from scorekeeper.game.replay import throws_by_turn
 from scorekeeper.server.card import DASHES
 from scorekeeper.server.context import table
 from scorekeeper.server.odds import solver
-from scorekeeper.table.review_view import printed_lines, review_view
+from scorekeeper.table.review_view import printed_lines, review_view, swing
 from scorekeeper.table.solver import NotSolvedYet
 from scorekeeper.table.view import Json
 
 blueprint = Blueprint("review", __name__)
+blueprint.add_app_template_filter(swing)
 
 _COLOURS = 6
 _MOST_ROUND_MARKS = 8
@@ -79,12 +80,6 @@ def page(game_id: int) -> str:
     return render_template(
         "review.html", state=state, order=head.position.order, review=seen, chart=chart
     )
-
-
-@blueprint.app_template_filter()
-def swing(change: float) -> str:
-    hundredths = round(change * 100)
-    return f"{hundredths:+}".replace("-", "\N{MINUS SIGN}") if hundredths else "0"
 
 
 def _chart(head: Step, seen: Json) -> Chart | None:

@@ -12,6 +12,7 @@ from scorekeeper.table.view import Json
 MOMENTS_EACH = 3
 _WORTH_A_MENTION = 0.005
 _CLEARLY_MORE = 3
+_PLAYERS_PRINTED, _LETTERS_PRINTED = 8, 16
 
 
 def review_view(position: Position, review: Review) -> Json:
@@ -42,7 +43,19 @@ def printed_lines(seen: Json) -> list[str]:
             lines.append(
                 f"{label}: {_isolated(players[moment['player']]['name'])}. {moment['text']}"
             )
+    if len(players) <= _PLAYERS_PRINTED:
+        figures = (
+            f"{_isolated(player['name'][:_LETTERS_PRINTED])} "
+            f"{swing(player['luck'])} and {swing(player['judgement'])}"
+            for player in players
+        )
+        lines.append(f"Dice and choices, in points of chance: {' · '.join(figures)}.")
     return [line for line in lines if line]
+
+
+def swing(change: float) -> str:
+    hundredths = round(change * 100)
+    return f"{hundredths:+}".replace("-", "\N{MINUS SIGN}") if hundredths else "0"
 
 
 def _player(position: Position, review: Review, index: int) -> Json:
@@ -111,6 +124,7 @@ def _stroke(stroke: Stroke) -> str:
         happened = "threw dice that win at once"
     elif stroke.points:
         happened = f"{'scored' if stroke.typed else 'threw'} {stroke.points:,}"
+        happened += f" on top of {stroke.stake:,}" if stroke.stake else ""
     elif stroke.stake:
         happened = f"farkled with {stroke.stake:,} at stake"
     else:
@@ -170,9 +184,9 @@ def _verdict(position: Position, review: Review) -> str | None:
         headline = "It was mostly luck."
     else:
         headline = "It took luck and good choices." if dice > choices else "Good choices won it."
-    by_dice = f"{'added' if dice >= 0 else 'took'} {_points(dice)}"
+    by_dice = f"{'added' if dice >= 0 else 'took'} {_points(dice)} of chance"
     by_choices = f"{'added' if choices >= 0 else 'took'} {_points(choices)}"
-    return f"{headline} {began}; everyone's dice {by_dice}, and everyone's choices {by_choices}."
+    return f"{headline} {began}. All the dice {by_dice}, and all the choices {by_choices}."
 
 
 def _notes(position: Position, review: Review) -> list[str]:

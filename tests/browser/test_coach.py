@@ -4,8 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from scorekeeper.table.solver import NotSolvedYet
-from tests.browser.checks import assert_accessible
-from tests.browser.playing import dialog, tap
+from tests.browser.checks import assert_accessible, cut_off, resize
+from tests.browser.playing import dialog, names, tap
 from tests.game.coached import FIVE, models
 
 
@@ -34,6 +34,7 @@ def test_the_tray_marks_the_coachs_keep_and_its_bank_is_the_buttons(new_game, pa
     expect_marked(page, 1)
     for selector in ("#coach", "#bank"):
         game.shows(selector, "Bank 200")
+    game.shows("#entry-hint", "4 dice")
     assert_accessible(page)
 
     page.locator(".staged").nth(1).tap()
@@ -55,6 +56,23 @@ def test_a_lesser_bank_that_the_coach_advises_is_what_the_button_pays(new_game, 
     game.shows("#bank", "Bank 150")
     game.bank()
     game.shows_totals(950, 950)
+
+
+def test_a_roll_typed_after_the_coachs_keep_waits_for_all_its_dice(new_game, page, client):
+    game = new_game(rules=FIVE).act("roll", dice=[1, 5, 5, 2, 3])
+    client.post(f"/api{game.path}/coach", json={"players": [0]})
+    game.open().shows("#coach", "Keep a 1")
+    game.faces(2, 3, 4, 1)
+    game.shows_dice(2, 3, 4, 1)
+    assert (game.state["revision"], game.state["turn"]["set_aside"]) == (2, [1])
+
+
+def test_live_chances_fit_a_phone(new_game, page, client):
+    game = new_game(names(6), FIVE | {"target": 0}).score(*[19_950] * 6)
+    client.post(f"/api{game.path}/chances", json={"live": True})
+    resize(page, (360, 640))
+    game.open().shows("#totals", "%")
+    assert cut_off(page, "#totals .chance, #totals .total, #totals bdi") == []
 
 
 def test_the_coach_plays_for_points_until_the_game_is_solved(

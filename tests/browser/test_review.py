@@ -33,8 +33,8 @@ def test_the_review_waits_for_the_solver_and_any_turn_can_be_opened(new_game, pa
 
 
 def test_the_card_has_a_few_lines_of_the_review_and_stays_one_page(new_game, page):
-    players = [f"{seat}{LONG_NAME[1:]}" for seat in range(4)]
-    for rounds in (17, 26):
+    players = [f"{seat}{LONG_NAME[1:]}" for seat in range(8)]
+    for rounds in (17, 25):
         game = won_after(new_game(players, FIVE), rounds)
         page.goto(f"{game.path}/print")
         game.shows(".reviewed", "Costliest farkle")

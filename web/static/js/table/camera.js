@@ -6,6 +6,7 @@ import { confirmed, openDialog } from "../dialog.js";
 import { button, byId, el, fill, icon, paint, reporting } from "../dom.js";
 import { showPicture } from "../picture.js";
 import { usePhoneButton } from "../use-phone.js";
+import { tapCoachsKeep } from "./coach.js";
 import { setMode } from "./entry.js";
 import { accept, gameApi, state } from "./live.js";
 import { wirePhoto } from "./photo.js";
@@ -42,6 +43,7 @@ export const bringCamera = reporting(async () => {
 
 function throwDice() {
   setMode("camera"); // the picture is the demo
+  tapCoachsKeep();
   inTurn(() => post("/api/camera/demo/throw"));
 }
 

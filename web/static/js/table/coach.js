@@ -53,6 +53,15 @@ function line({ text, note, figures, offer, revision }) {
   ];
 }
 
+/** Tells the table of the coach's keep, if that is what the tray marks. */
+export function tapCoachsKeep() {
+  inTurn(() => {
+    const keep = coachsKeep(state);
+    if (!keep || state.selection.tapped || keep === state.turn.keeps[0]) return;
+    return select({ positions: keep.positions, revision: state.revision });
+  });
+}
+
 /**
  * Untapped, a bank keeps the best dice and a roll the best that leave its number. Where the coach
  * means others, marking them is not enough, so they are tapped for the player.
@@ -64,8 +73,7 @@ function selectUnusualKeep({ coach, winning, revision }) {
   if (keep === state.turn.keeps.find((each) => banking || each.dice_left === keep.dice_left))
     return;
   selectedAt = revision;
-  const untouched = () => state.revision === revision && !state.selection.tapped;
-  inTurn(() => untouched() && select({ positions: keep.positions, revision }));
+  tapCoachsKeep();
 }
 
 export function drawCoach() {

@@ -64,7 +64,7 @@ byId("rematch").onclick = startRematch;
 follow((state, previous) => {
   dropStaleDraft();
   followOdds(state);
-  drawTray(withCoachsKeep(state), (kind, place) => DIE_TAPS[kind](place));
+  drawTray(state, (kind, place) => DIE_TAPS[kind](place));
   drawScores(state, openCorrection);
   drawPrompts(state, pickStarter);
   drawControls(state);

@@ -3,6 +3,7 @@
 import { dice, die, knownFaces } from "../dice.js";
 import { button, byId, el, icon, paint, playerName } from "../dom.js";
 import { diceCount, number } from "../format.js";
+import { withCoachsKeep } from "./odds.js";
 import { sideOf } from "./sides.js";
 
 const ROLL_OFF_DICE = 2;
@@ -57,8 +58,10 @@ function stake(state) {
 const showsFarkle = ({ last_roll, moments }) =>
   last_roll?.farkle && moments.some((moment) => moment.kind === "farkle");
 
-export const diceDue = ({ phase, selection, turn }) =>
-  phase === "roll_off" ? ROLL_OFF_DICE : (selection?.dice_left ?? turn.dice_to_roll);
+export function diceDue(state) {
+  if (state.phase === "roll_off") return ROLL_OFF_DICE;
+  return withCoachsKeep(state).selection?.dice_left ?? state.turn.dice_to_roll;
+}
 
 /** What lies in the tray: its kind, and each die's value and mark. */
 function onStage(state) {
@@ -146,7 +149,8 @@ function drawStage(stage, onDie) {
 }
 
 /** `onDie(kind, place)` takes taps on the dice; without it they are only a picture. */
-export function drawTray(state, onDie) {
+export function drawTray(unmarked, onDie) {
+  const state = withCoachsKeep(unmarked);
   const stage = onStage(state);
   const { phase, current, winner, players } = state;
   paint(byId("headline"), [phase, winner, players[current ?? winner]?.name], () => headline(state));

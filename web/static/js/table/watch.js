@@ -4,7 +4,7 @@ import { awakeLink, keepAwake } from "../awake.js";
 import { byId } from "../dom.js";
 import { markMoments } from "./announcements.js";
 import { follow } from "./live.js";
-import { followOdds, withCoachsKeep } from "./odds.js";
+import { followOdds } from "./odds.js";
 import { drawScores } from "./scores.js";
 import { fitNames } from "./short-names.js";
 import { keepTrayInView } from "./shrink-tray.js";
@@ -17,7 +17,7 @@ byId("ways-on").prepend(awakeLink({ class: "button quiet" }) ?? "");
 follow((state, previous) => {
   if (state.followed !== state.id || state.tv !== "game") location.reload();
   followOdds(state);
-  drawTray(withCoachsKeep(state));
+  drawTray(state);
   drawScores(state);
   fitNames(state);
   byId("recording").hidden = !state.camera.recording;

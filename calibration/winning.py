@@ -1,0 +1,168 @@
+"""How good the chances of winning are, and what solving for them costs."""
+
+import json
+import statistics
+import tempfile
+import time
+import tracemalloc
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+import numpy as np
+
+from calibration.rigs.many_games import ManyGames
+from calibration.rigs.server_process import Server, running
+from scorekeeper.game.game import Game
+from scorekeeper.game.odds.standing import Standing
+from scorekeeper.game.odds.winning import Terms, terms_of
+from scorekeeper.game.rules import Rules
+
+SOLVED = [
+    (2, {}),
+    (2, {"preset": "zilch"}),
+    (2, {"preset": "ten-rounds"}),
+    (2, {"ending": "equal_turns"}),
+    (2, {"overshoot": "bust"}),
+    (2, {"target": 22_000}),
+    (2, {"rounds": 10}),
+    (4, {}),
+]
+_SETTLED = 0.001
+_TAPS = 100
+
+players_option = click.option("--players", multiple=True, type=int, default=(3, 4, 6))
+rules_option = click.option("--rules", default="{}", help="House rules, as JSON.")
+seed_option = click.option("--seed", default=2025)
+
+
+@click.group(help=__doc__)
+def main() -> None:
+    pass
+
+
+def _terms(players: int, rules: Rules) -> Terms:
+    game = Game.begin([f"Player {seat}" for seat in range(players)], rules)
+    return terms_of(Standing.of(game.position))
+
+
+def _table(players: int, rules_text: str) -> ManyGames:
+    rules = Rules.of(**json.loads(rules_text))
+    terms = _terms(players, rules)
+    return ManyGames(rules, terms.model(terms.solve()), players)
+
+
+@main.command()
+@players_option
+@rules_option
+@seed_option
+@click.option("--games", default=400)
+def chances(players: Sequence[int], rules: str, seed: int, games: int) -> None:
+    """By tenths of the range: how much more often players win than they were told."""
+    for count in players:
+        played = _table(count, rules).play(games, set(range(count)), seed)
+        rows = np.concatenate(played.forecasts)
+        rows = rows[(rows[:, 2] > _SETTLED) & (rows[:, 2] < 1 - _SETTLED)]
+        (game, seat), (told, luck_so_far) = rows[:, :2].T.astype(int), rows[:, 2:].T
+        won = (played.winners[game] == seat) - (played.luck[game, seat] - luck_so_far)
+        click.echo(f"{count} players, {games:,} games")
+        for tenth in range(10):
+            these = (told * 10).astype(int) == tenth
+            # Forecasts within a game err together, so the error is taken over games.
+            by_game = np.bincount(game[these], (won - told)[these], games) * games / these.sum()
+            click.echo(f"  {tenth * 10}-{tenth * 10 + 10}%: {_mean(by_game)} ({these.sum():,})")
+
+
+@main.command()
+@players_option
+@rules_option
+@seed_option
+@click.option("--games", default=1500)
+def seats(players: Sequence[int], rules: str, seed: int, games: int) -> None:
+    """What one seat gains by playing to win, against rivals who play for points."""
+    for count in players:
+        table, margins = _table(count, rules), []
+        for seat in range(count):
+            for_points, to_win = (
+                table.play(games, coached, seed + seat).winners == seat
+                for coached in (set(), {seat})
+            )
+            margins.append(to_win.astype(float) - for_points)
+            click.echo(f"{count} players, seat {seat + 1}: {_mean(margins[-1])}")
+        click.echo(f"{count} players, every seat: {_mean(np.concatenate(margins))}")
+
+
+def _mean(samples: np.ndarray) -> str:
+    return f"{100 * samples.mean():+.1f} ± {100 * samples.std() / len(samples) ** 0.5:.1f} points"
+
+
+@main.command()
+@click.option("--memory", is_flag=True, help="Trace the peak, which makes solving slower.")
+def solving(memory: bool) -> None:
+    """The CPU time and the size of each of some rule sets."""
+    for players, house_rules in SOLVED:
+        terms = _terms(players, Rules.model_validate(house_rules))
+        if memory:
+            tracemalloc.start()
+        began = time.process_time()
+        size = sum(table.nbytes for table in terms.solve().values())
+        took, peak = time.process_time() - began, tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        click.echo(
+            f"{players} players, {house_rules}: {type(terms).__name__}, {took:.1f} s, "
+            f"{size / 1e6:.1f} MB kept" + (f", {peak / 1e6:.0f} MB of arrays" if memory else "")
+        )
+
+
+@main.command()
+@click.option("--spells", default=3)
+def taps(spells: int) -> None:
+    """Taps and the demo camera's readings, in turn with and without a solver running."""
+    times: dict[tuple[str, bool], list[float]] = {}
+    with tempfile.TemporaryDirectory() as folder, running(Path(folder), "demo") as server:
+        server.json("/api/camera")
+        for spell in range(spells):
+            new = {"players": ["Ann", "Ben"], "rules": {"target": 14_000 + 50 * spell}}
+            odds = f"/api/games/{server.json('/api/games', new)['id']}/odds?goal=win"
+            for solving in (False, True):
+                if solving:
+                    server.json(f"{odds}&wait=no")
+                times.setdefault(("A tap", solving), []).extend(_tapped(server))
+                times.setdefault(("A throw", solving), []).extend(_thrown(server) for _ in "ab")
+            if server.json(f"{odds}&wait=no")["winning"]:
+                raise click.ClickException("The solver finished before the spell did.")
+            while not server.json(f"{odds}&wait=no")["winning"]:
+                time.sleep(1)
+    for what in ("A tap", "A throw"):
+        alone, beside = (statistics.median(times[what, each]) for each in (False, True))
+        click.echo(f"{what}: {alone:.1f} ms, {beside / alone:.2f} times that beside the solver")
+
+
+def _endless_game(server: Server) -> str:
+    new = {"players": ["Ann", "Ben"], "rules": {"target": 0}}
+    return f"/api/games/{server.json('/api/games', new)['id']}"
+
+
+def _tapped(server: Server) -> list[float]:
+    game, times = _endless_game(server), []
+    for _ in range(_TAPS):
+        began = time.perf_counter()
+        server.json(f"{game}/actions", {"type": "total", "points": 500})
+        times.append(1000 * (time.perf_counter() - began))
+    return times
+
+
+def _thrown(server: Server) -> float:
+    """From the demo's throw until the table has it."""
+    game = _endless_game(server)
+    began = time.perf_counter()
+    server.json("/api/camera/demo/throw", {})
+    while not ((state := server.json(game))["revision"] or state["question"]):
+        if time.perf_counter() - began > 30:
+            raise click.ClickException("The demo's throw was not read.")
+        time.sleep(0.05)
+    return 1000 * (time.perf_counter() - began)
+
+
+if __name__ == "__main__":
+    main()
