@@ -104,6 +104,7 @@ def test_a_photo_is_a_roll_and_one_that_does_not_fit_is_checked_first(game, page
     take_photo(page, b"no picture")
     game.shows("#toast", "not a picture")
     take_photo(page, photo_of(1, 1, 1, 3, 4))
+    game.shows(".advice", "Add any that were missed")
     tap(dialog(page), "Add a die")
     tap(dialog(page), "1")
     tap(page, "Save the roll")

@@ -44,8 +44,13 @@ def test_a_device_pairs_by_the_printed_code_until_the_host_unpairs_it(new_game, 
     expect(visitor.get_by_label("Pairing code")).to_be_visible()
 
 
-def test_a_watcher_has_no_controls_and_follows_each_new_game(new_game, client, visitor):
+def test_a_watcher_hears_of_unpairing_has_no_controls_and_follows_each_game(
+    new_game, client, visitor
+):
     visitor.goto(f"/pair?code={client.get('/api/pairing').json['watch_code']}")
+    expect(visitor.locator("h1")).to_have_text("No game yet")
+    codes = client.post("/api/pairing/reset", json={}).json
+    pair(visitor, codes["watch_code"])
     expect(visitor.locator("h1")).to_have_text("No game yet")
     new_game().score(500).act("roll", dice=[1, 5, 2, 3, 3, 6])
     expect(visitor.locator("#totals .total")).to_have_text(["500", "0"])

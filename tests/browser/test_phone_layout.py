@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from scorekeeper.store.loss import Cause, Loss
 from scorekeeper.table.camera_state import CameraState, Health
 from scorekeeper.vision.doubt import Doubt
 from tests.browser.checks import assert_accessible, assert_fits, cut_off, resize
@@ -82,6 +83,15 @@ def test_the_longest_questions_fit_with_their_pictures_and_waiting_throws(six, p
     assert cut_off(page, "#question .pictures .die") == []
     resize(page, (844, 390))
     assert cut_off(page, f"{ESSENTIALS}, #question button") == []
+
+
+def test_a_warning_of_lost_games_leaves_the_turn_readable(new_game, page, table):
+    table.store._database.loss = Loss(cause=Cause.MISSING, backup="games-000004.sqlite")
+    resize(page, SMALLEST)
+    new_game().open()
+    page.locator("#bank").scroll_into_view_if_needed()
+    assert cut_off(page, "#headline, #stake b, #totals b") == []
+    expect(page.locator("#bank")).to_be_in_viewport(ratio=1)
 
 
 def test_names_shorten_so_that_they_stay_distinct(new_game, page):

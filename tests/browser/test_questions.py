@@ -160,6 +160,7 @@ def test_a_photo_that_holds_kept_dice_says_so_and_they_are_tapped_away(game, pag
     take_photo_read_as(page, 1, 1, 5, 2, 3, 4)
     expect(dialog(page).get_by_alt_text("The photo")).to_be_visible()
     game.shows(".advice", "Ann can roll 4 or 5")
+    game.shows(".advice", "dice kept earlier")
     tap(page, "Leave out die 1")
     tap(page, "Leave out die 2")
     tap(page, "Save the roll")

@@ -25,7 +25,9 @@ async function advise(dice) {
     refusal: error.message,
   }));
   if (wins) return "This roll wins the game at once.";
-  return refusal && `${refusal} Tap × under dice kept earlier.`;
+  const tooFew = dice.length < Math.min(...state.turn.roll_sizes);
+  const remedy = tooFew ? "Add any that were missed." : "Tap × under dice kept earlier.";
+  return refusal && `${refusal} ${remedy}`;
 }
 
 async function enterPhoto(file) {
