@@ -88,6 +88,10 @@ def arrival_of(
     before = history.before(look)
     if not before or before[0].margin(before[0].place_of(spot, look)) < 0:
         return {Arrival.FOUND: 1}, None
+    earlier = [each for each in before if look.time - each.time > settings.trail_s]
+    for each in earlier[:: -max(1, len(earlier) // 4)]:
+        if find(each.frame, each.place_of(spot, look), patch).likeness >= settings.unturned_match:
+            return {Arrival.FOUND: 1}, None  # Something hid it for a while.
     if look.unseen_s > settings.gap_s:
         return {Arrival.UNSEEN: 1}, None
     clues = _clues(history, first, patch, locate, settings)

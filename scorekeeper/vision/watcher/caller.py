@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from scorekeeper.vision.doubt import SURE, Doubt
+from scorekeeper.vision.doubt import SURE, Doubt, is_sure
 from scorekeeper.vision.reading import Spot, distance
 from scorekeeper.vision.throws import Activity, FollowedDie, TableInView, Throw
 from scorekeeper.vision.watcher.ledger import Balance, Books, Explanation, Fate, Ledger
@@ -138,14 +138,17 @@ class Caller:
 
     def _suspect(self, rest: Rest, new: Sequence[Rest]) -> bool:
         """Might this unreadable thing be a die, and not the shadow or a part of one?"""
+        came = rest.presence > 0 and not rest.brief and not rest.came(Arrival.FOUND)
+        return came and self._apart(rest, new)
+
+    def _apart(self, rest: Rest, new: Sequence[Rest]) -> bool:
         known = (known.rest for known in self._known.values())
         dice = [each.spot for each in (*new, *known) if each.die and each.in_place]
         settings = self._settings
         reach = (
             settings.touching if rest.presence > settings.least_suspect else settings.shadow_reach
         )
-        clear = all(distance(die, rest.spot) > reach * die.size for die in dice)
-        return clear and rest.presence > 0 and not rest.brief and not rest.came(Arrival.FOUND)
+        return all(distance(die, rest.spot) > reach * die.size for die in dice)
 
     def _settled(self, lain: float) -> bool:
         settings, dice = self._settings, self._dice
@@ -157,13 +160,29 @@ class Caller:
         young = any(self._time - rest.since < settings.rest_s for rest in lying)
         if young and lain < settings.patience_s:
             return False
-        if any(rest.clearing for rest in lying) and lain < settings.clearer_s:
+        if lain < settings.clearer_s and self._may_clear():
             return False
         if self._any_tumbled(dice) or all(rest.came(Arrival.HANDLED) < 0.5 for rest in dice):
             return True
         # What a hand still at work among the dice leaves behind, it may yet sweep up.
         at_work = self._time - self._hand_at < settings.rest_s
         return lain >= (settings.sweep_patience_s if at_work else settings.handled_rest_s)
+
+    def _may_clear(self) -> bool:
+        """Would the dice be unsure now, and could further looks help?"""
+        loose = self._loose
+        came = [rest for rest in loose if not rest.came(Arrival.FOUND)]
+        dice = [rest.die for rest in came if rest.die]
+        suspects = [
+            rest
+            for rest in came
+            if not rest.die and rest.in_place and rest.presence > self._settings.least_suspect
+        ]
+        if any(rest.clearing or rest.brief for rest in suspects if self._apart(rest, loose)):
+            return True
+        doubts = {doubt for die in dice for doubt in die.doubts}
+        sure = is_sure(math.prod(die.probability for die in dice), doubts)
+        return not sure and any(rest.clearing for rest in came if rest.die)
 
     def _judge(self, new: Sequence[Rest]) -> Throw | None:
         settings = self._settings

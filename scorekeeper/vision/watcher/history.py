@@ -92,11 +92,22 @@ class History:
         """One look from before the span is kept too, so that a gap has two sides."""
         looks, settings = self.looks, self._settings
         looks.append(look)
-        most = max(settings.best_looks + 2, settings.history_bytes // look.frame.nbytes)
-        while len(looks) > most or (
-            len(looks) > most // 3 and look.time - looks[1].time > settings.history_s
-        ):
+        most = max(2 * settings.best_looks + 2, settings.history_bytes // look.frame.nbytes)
+        while len(looks) > most // 3 and look.time - looks[1].time > settings.history_s:
             looks.popleft()
+        if len(looks) > most:
+            del looks[self._least_missed()]
+
+    def _least_missed(self) -> int:
+        """Of frames too large to keep them all, the older ones are thinned out."""
+        looks, settings = self.looks, self._settings
+        steps = {
+            index: looks[index + 1].time - looks[index - 1].time
+            for index in range(1, len(looks) - settings.best_looks - 1)
+            if looks[index].unseen_s <= settings.blink_s
+        }
+        index = min(steps, key=lambda index: steps[index], default=0)
+        return index if steps.get(index, 0) <= settings.blink_s else 0
 
     def before(self, look: Look) -> list[Look]:
         """The newest first."""

@@ -283,7 +283,7 @@ class Ledger:
             moved += source.touched * pushed * odds.fumbled * besides
             if apart < odds.same_place:
                 seen_empty = source.whereabouts is Whereabouts.GONE and away > odds.push_s
-                moved += 1 - tumbled - handled * seen_empty
+                moved += rest.came(Arrival.FOUND) if seen_empty else 1 - tumbled
                 moved += tumbled * soon * odds.bumped
             yield die * face * max(moved, 0), Entry(rest, Fate.MOVED, source)
             alone = pushed * (1 - source.touched)

@@ -6,6 +6,7 @@ from typing import Protocol
 
 import cv2
 
+from scorekeeper.vision.doubt import is_sure
 from scorekeeper.vision.reader.crops import crop
 from scorekeeper.vision.reading import Die, Frame, Reading, Spot, distance
 from scorekeeper.vision.throws import FollowedDie
@@ -80,7 +81,9 @@ class Readings:
     @property
     def wanted(self) -> bool:
         """Would another look help?"""
-        clear = self.die.sure if self.die else not self.suspect
+        clear = not self.suspect
+        if die := self.die:  # A whole throw of such dice would be sure.
+            clear = is_sure(die.probability**self._settings.set_size, die.doubts)
         return self.count < (self._settings.least_looks if clear else self._settings.most_looks)
 
     def read(self, score: float, most: int = 1) -> None:

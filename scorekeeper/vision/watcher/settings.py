@@ -99,7 +99,7 @@ class Settings:
     # Looking back
     history_s: float = 2
     history_bytes: int = 84_000_000
-    """The frames kept. Those larger than 720p reach the second limit first."""
+    """The frames kept. Those larger than 720p reach the second limit first, and are thinned."""
     gap_s: float = 0.6
     blink_s: float = 0.3
     """Steps between frames that hide a whole throw, and that may hide one die's tumbling."""

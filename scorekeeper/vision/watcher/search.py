@@ -1,0 +1,96 @@
+"""Runs the locator where it is needed, at the size of this table's dice, and learns that size."""
+
+import math
+import statistics
+from collections import deque
+from collections.abc import Iterable
+
+from scorekeeper.vision.reading import Die, Spot, distance
+from scorekeeper.vision.watcher.history import Box, Look
+from scorekeeper.vision.watcher.readings import DiceReader, locate_in
+from scorekeeper.vision.watcher.scene import Scene
+from scorekeeper.vision.watcher.settings import Settings
+from scorekeeper.vision.watcher.tracker import Tracker
+
+
+class Search:
+    """Hands what it finds to the tracker."""
+
+    def __init__(self, reader: DiceReader, tracker: Tracker, settings: Settings) -> None:
+        self._reader, self._tracker, self._settings = reader, tracker, settings
+        self._sizes: deque[float] = deque(maxlen=3 * settings.set_size)
+        self._searched_at = -math.inf
+        self._odd_find = False
+        self.shown_size: float | None = None
+        """The dice's width. Before the first throw, it is that of the dice last seen."""
+
+    @property
+    def die_size(self) -> float | None:
+        return statistics.median(self._sizes) if self._sizes else None
+
+    def size_in(self, longer_side: int) -> float:
+        return self.shown_size or self._settings.usual_die * longer_side
+
+    def learn(self, thrown: Iterable[Die] = ()) -> None:
+        self._sizes.extend(die.size for die in thrown if die.sure)
+        tracks = [t for t in self._tracker.tracks if t.readings.die and t.readings.die.sure]
+        in_view = [track.spot.size for track in [t for t in tracks if t.arrived] or tracks]
+        if sizes := self._sizes or in_view:
+            self.shown_size = statistics.median(sizes)
+
+    def fits(self, spot: Spot, size: float | None) -> bool:
+        least, most = self._settings.size_range
+        return size is None or least <= spot.size / size <= most
+
+    def where_things_stopped(self, look: Look, scene: Scene) -> None:
+        if look.time - self._searched_at < self._settings.search_s:
+            return
+        boxes, size = scene.places_to_search(), self.size_in(max(look.frame.shape))
+        for spot in self._tracker.lost:
+            if all(box.distance_to(spot) for box in boxes):
+                boxes.append(Box.around(spot, 1.5 * spot.size))
+        if boxes:
+            self._searched_at = look.time
+        spots = [spot for box in boxes for spot in locate_in(self._reader, look.frame, box, size)]
+        self._odd_find |= bool(self._odd(spots))
+        self._take_on(look, spots, scene)
+
+    def everywhere(self, look: Look, scene: Scene) -> None:
+        """So that every die in the picture has to be accounted for."""
+        if self._sizes and self._other_dice(look):
+            self._sizes.clear()
+        self._take_on(look, self._reader.locate(look.frame, self.die_size), scene)
+
+    def _take_on(self, look: Look, spots: Iterable[Spot], scene: Scene) -> None:
+        """A weak find counts where something came, and so does a thing with no find at all."""
+        settings, tracker, size = self._settings, self._tracker, self.die_size
+        finds = [
+            spot
+            for spot in spots
+            if self.fits(spot, size)
+            and (
+                spot.score >= settings.likely_score
+                or (scene.is_new(spot) and look.hand_near(spot, 0.5) < settings.covered)
+            )
+        ]
+        tracker.take_on(look, finds, scene)
+        taken = [track.spot for track in tracker.tracks if track.in_place]
+        unexplained = [
+            spot
+            for spot in scene.arrivals
+            if all(distance(spot, other) > (spot.size + other.size) / 2 for other in taken)
+        ]
+        tracker.take_on(look, unexplained, scene)
+
+    def _other_dice(self, look: Look) -> bool:
+        """Something came, and no die is there: perhaps the dice, or the camera, were changed."""
+        came = any(track.arrived and track.in_place for track in self._tracker.tracks)
+        if self._tracker.lying or not (came or self._odd_find):
+            return False
+        self._odd_find = False
+        odd = self._odd(self._reader.locate(look.frame))[: self._settings.best_looks]
+        return any(die.sure for die in self._reader.examine(look.frame, odd).dice)
+
+    def _odd(self, spots: Iterable[Spot]) -> list[Spot]:
+        likely = (spot for spot in spots if spot.score >= self._settings.likely_score)
+        return [spot for spot in likely if not self.fits(spot, self.die_size)]
