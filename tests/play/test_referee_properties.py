@@ -48,6 +48,7 @@ def tap_something(rng, ruling):
     return ruling
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(15))
 def test_every_choice_on_screen_can_be_taken(seed):
     rng, script = Random(seed), ScriptedTable()

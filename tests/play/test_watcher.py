@@ -20,6 +20,8 @@ from scorekeeper.vision.watcher import Watcher
 from tests.cameras import write_video
 from tests.play.conftest import shipped_reader
 
+pytestmark = pytest.mark.slow
+
 ROLL = [1, 2, 3, 4, 5, 6]
 
 

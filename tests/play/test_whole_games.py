@@ -16,6 +16,7 @@ def test_a_short_game_on_video_needs_no_tap_but_bank(table, film, keeping, per_s
     assert set(+party.tally) == {"rolls"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(20))
 def test_a_game_full_of_mishaps_ends_with_the_true_scorecard(table, seed):
     assert ClumsyParty(table, seed, target=2000).play()
