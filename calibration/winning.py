@@ -24,12 +24,15 @@ SOLVED = [
     (2, {"preset": "ten-rounds"}),
     (2, {"ending": "equal_turns"}),
     (2, {"overshoot": "bust"}),
-    (2, {"target": 22_000}),
+    (2, {"target": 26_000}),
     (2, {"rounds": 10}),
+    (2, {"target": 0, "rounds": 60}),
     (4, {}),
 ]
 _SETTLED = 0.001
 _TAPS = 100
+_BASELINE = 100_000
+"""Games in which all play for points, which are quick."""
 
 players_option = click.option("--players", multiple=True, type=int, default=(3, 4, 6))
 rules_option = click.option("--rules", default="{}", help="House rules, as JSON.")
@@ -77,23 +80,23 @@ def chances(players: Sequence[int], rules: str, seed: int, games: int) -> None:
 @players_option
 @rules_option
 @seed_option
-@click.option("--games", default=1500)
+@click.option("--games", default=500)
 def seats(players: Sequence[int], rules: str, seed: int, games: int) -> None:
     """What one seat gains by playing to win, against rivals who play for points."""
     for count in players:
-        table, margins = _table(count, rules), []
+        table = _table(count, rules)
+        batches = [table.play(10_000, set(), seed + 100 + n) for n in range(_BASELINE // 10_000)]
+        winners = np.concatenate([batch.winners for batch in batches])
         for seat in range(count):
-            for_points, to_win = (
-                table.play(games, coached, seed + seat).winners == seat
-                for coached in (set(), {seat})
-            )
-            margins.append(to_win.astype(float) - for_points)
-            click.echo(f"{count} players, seat {seat + 1}: {_mean(margins[-1])}")
-        click.echo(f"{count} players, every seat: {_mean(np.concatenate(margins))}")
+            played, usual = table.play(games, {seat}, seed + seat), winners == seat
+            won = (played.winners == seat) - played.luck[:, seat]
+            margin = _mean(won - usual.mean(), usual.var() / len(usual))
+            click.echo(f"{count} players, seat {seat + 1}: {usual.mean():.1%} for points, {margin}")
 
 
-def _mean(samples: np.ndarray) -> str:
-    return f"{100 * samples.mean():+.1f} ± {100 * samples.std() / len(samples) ** 0.5:.1f} points"
+def _mean(samples: np.ndarray, further_variance: float = 0) -> str:
+    error = (samples.var() / len(samples) + further_variance) ** 0.5
+    return f"{100 * samples.mean():+.1f} ± {100 * error:.1f} points"
 
 
 @main.command()

@@ -16,18 +16,38 @@ from scorekeeper.game.rules import Rules
 from scorekeeper.game.scoring import scorer
 from scorekeeper.game.values import FACES
 
-_MOST_KEEPS, _MOST_ROLLS = 24, 60
-_REPLAYS = 32
+_MOST_KEEPS, _MOST_ROLLS = 20, 40
+_REPLAYS = 64
 
 
 @dataclass
 class Played:
     winners: Array
+    totals: Array
     luck: Array
-    """By game and seat: the sum of how much better each coached turn went than replays of it with
-    other dice. Its mean is 0, so taking it from the results leaves their mean and less noise."""
+    """By game and seat: the sum of how much better each turn went than replays of it with
+    other dice. Its mean is 0, so taking it from the results leaves their mean and less noise.
+    It is kept only where some seat plays to win."""
     forecasts: list[Array] = field(default_factory=list)
     """Rows of game, seat, chance and luck so far: the mover's before a turn, the others' after."""
+
+
+@dataclass(frozen=True)
+class _Policy:
+    """How a turn is played in each of some games: by its lane of a sweep."""
+
+    values: Array
+    banks: Array
+    lanes: Array
+    enough: Array
+    """The units from which it banks whatever the sweep says."""
+    chance: Array | None = None
+    """Of winning, if that is what it plays for."""
+
+
+def throws_of(seed: int, turn: int, games: int) -> Array:
+    """By game and roll, a number whose last digits in base 6 are the dice."""
+    return np.random.default_rng([seed, turn]).integers(6**6, size=(games, _MOST_ROLLS))
 
 
 class ManyGames:
@@ -48,7 +68,7 @@ class ManyGames:
         totals, scored_at = np.zeros((2, games, len(seats)), int)
         limit = len(seats) * rules.rounds or np.iinfo(int).max
         stops_at, reached = np.full(games, limit), np.zeros(games, bool)
-        played = Played(np.zeros(games, int), np.zeros(totals.shape))
+        played = Played(np.zeros(games, int), totals, np.zeros(totals.shape))
         self._random = np.random.default_rng(seed)
         for step in count():
             place, going = step % len(seats), np.flatnonzero(step < stops_at)
@@ -56,17 +76,25 @@ class ManyGames:
             if not len(going):
                 played.winners = ranking[:, 0]
                 break
-            throws = np.random.default_rng([seed, step]).integers(6**6, size=(games, _MOST_ROLLS))
-            for some in in_batches(going):
-                if place in to_win:
+            throws = throws_of(seed, step, games)
+            for some in in_batches(going) if to_win else [going]:
+                if to_win:
                     standings = [
                         self._standing(totals[g], ranking[g], step, stops_at[g] * reached[g])
                         for g in some
                     ]
-                    points = self._for_the_win(standings, some, throws[some], played)
+                    horizon, top = np.max([stakes_of(self._sweep, s) for s in standings], axis=0)
+                    banks = np.arange(top + 1) * self._sweep.unit
+                    chances = np.array([self._model.after_turn(s, banks) for s in standings])
+                if place in to_win:
+                    policy = self._for_the_win(standings, chances[..., place].T, horizon)
                 else:
                     last = reached[some], stops_at[some] == step + 1
-                    points = self._for_points(totals[some], step, *last, throws[some])
+                    policy = self._for_points(totals[some], step, *last)
+                gains = self._turns(policy, np.arange(len(some)), throws[some])
+                if to_win:
+                    self._note(played, some, place, policy, chances, gains)
+                points = gains * self._sweep.unit
                 totals[some, place] += points
                 scored_at[some[points > 0], place] = step + 1
             there = ~reached & (totals[:, place] >= rules.target) & (rules.target > 0)
@@ -88,34 +116,36 @@ class ManyGames:
             owed if stops_at else None,
         )
 
-    def _for_the_win(
-        self, standings: list[Standing], games: Array, throws: Array, played: Played
-    ) -> Array:
-        unit, mover = self._sweep.unit, standings[0].mover
-        stakes = [stakes_of(self._sweep, standing) for standing in standings]
-        horizon, top = np.max(stakes, axis=0)
-        points, lanes = np.arange(top + 1) * unit, np.arange(len(games))
-        chances = np.array([self._model.after_turn(each, points) for each in standings])
-        farkle = chances[:, 0, mover]
-        allowed = points[:, None] >= [standing.least_bank for standing in standings]
-        banks = ((chances[..., mover].T - farkle) * allowed).astype(np.float32)
-        values = self._sweep.values(banks, 1 - farkle, horizon)
-        gains = self._turns(values, banks, lanes, throws)
-        after = chances[lanes, np.minimum(gains, top)]
-        again = np.tile(lanes, _REPLAYS)
-        other_dice = self._random.integers(6**6, size=(len(again), _MOST_ROLLS))
-        replays = chances[again, np.minimum(self._turns(values, banks, again, other_dice), top)]
+    def _note(
+        self,
+        played: Played,
+        games: Array,
+        mover: int,
+        policy: _Policy,
+        chances: Array,
+        gains: Array,
+    ) -> None:
+        rows, top = np.arange(len(games)), chances.shape[1] - 1
+        after, again = chances[rows, np.minimum(gains, top)], np.tile(rows, _REPLAYS)
+        other_dice = self._random.integers(6**6, size=(_MOST_ROLLS, len(again))).T
+        replays = chances[again, np.minimum(self._turns(policy, again, other_dice), top)]
         before = played.luck[games, mover]
         played.luck[games] += after - replays.reshape(_REPLAYS, *after.shape).mean(axis=0)
-        so_far = played.luck[games]
-        after[:, mover], so_far[:, mover] = farkle + values[0, FORCED], before
-        rows = np.broadcast_arrays(games[:, None], self._seats, after, so_far)
-        played.forecasts.append(np.stack(rows, axis=-1).reshape(-1, 4))
-        return gains * unit
+        if policy.chance is not None:
+            so_far = played.luck[games]
+            after[:, mover], so_far[:, mover] = policy.chance, before
+            columns = np.broadcast_arrays(games[:, None], self._seats, after, so_far)
+            played.forecasts.append(np.stack(columns, axis=-1).reshape(-1, 4))
 
-    def _for_points(
-        self, totals: Array, step: int, last_round: Array, last_turn: Array, throws: Array
-    ) -> Array:
+    def _for_the_win(self, standings: list[Standing], own: Array, horizon: int) -> _Policy:
+        points = np.arange(len(own))[:, None] * self._sweep.unit
+        allowed = points >= [standing.least_bank for standing in standings]
+        banks = ((own - own[0]) * allowed).astype(np.float32)
+        values, lanes = self._sweep.values(banks, 1 - own[0], horizon), np.arange(len(standings))
+        never = np.full_like(lanes, len(banks))
+        return _Policy(values, banks, lanes, never, own[0] + values[0, FORCED])
+
+    def _for_points(self, totals: Array, step: int, last_round: Array, last_turn: Array) -> _Policy:
         """As `coach.advise` does: for the lead when chasing, and banking whatever wins at once."""
         rules, unit, place = self._rules, self._sweep.unit, step % len(self._seats)
         own = totals[:, place]
@@ -130,14 +160,12 @@ class ManyGames:
         points = np.arange(2 * self._sweep.reach + floors.max() // unit)[:, None] * unit
         banks = (np.where(for_lead, 1, points) * (points >= floors)).astype(np.float32)
         values = self._sweep.values(banks, np.zeros(len(floors)), len(banks) - self._sweep.reach)
-        return unit * self._turns(
-            values, banks, lanes, throws, np.maximum(wins_from, least) // unit
-        )
+        return _Policy(values, banks, lanes, np.maximum(wins_from, least) // unit)
 
-    def _turns(
-        self, values: Array, banks: Array, lanes: Array, throws: Array, enough: Array | None = None
-    ) -> Array:
-        """Plays a turn in each game by its lane of `values`, and gives the units banked."""
+    def _turns(self, policy: _Policy, games: Array, throws: Array) -> Array:
+        """Plays a turn in each of these games, and gives the units banked."""
+        values, banks = policy.values, policy.banks
+        lanes, enough = policy.lanes[games], policy.enough[games]
         stakes, banked = np.zeros((2, len(lanes)), int)
         dice, going = np.full(len(lanes), self._rules.dice), np.arange(len(lanes))
         for throw in throws.T:
@@ -148,9 +176,7 @@ class ManyGames:
                 break
             rows = np.minimum(stakes[going, None] + gains, len(banks) - 1)
             worths = np.where(gains > 0, values[rows, states, lanes[going, None]], -1)
-            wins = np.zeros(len(going), bool)
-            if enough is not None:
-                wins = (rows[:, 0] >= enough[going]) & (states[:, 0] != FORCED)
+            wins = (rows[:, 0] >= enough[going]) & (states[:, 0] != FORCED)
             best = np.arange(len(going)), worths.argmax(axis=1) * ~wins
             stakes[going] += gains[best]
             dice[going] = np.where(states[best] == FORCED, self._rules.dice, states[best])

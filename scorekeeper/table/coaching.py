@@ -31,7 +31,8 @@ def points_text(position: Position, advice: Advice) -> str:
     plan = advice.plan
     if advice.goal == "lead" or advice.move != "roll" or plan.pick_up:
         return advice.text
-    reason = _compulsion(position, plan.keep, plan.points) or f"that averages {plan.roll:,.0f}"
+    worth = f"that averages {plan.roll:,.0f}" if plan.roll > 0 else "it is the best hope"
+    reason = _compulsion(position, plan.keep, plan.points) or worth
     return sentence(plan.keep, f"roll {dice_count(plan.dice)}: {reason}.")
 
 
