@@ -5,11 +5,11 @@ from functools import partial
 import pytest
 from playwright.sync_api import expect
 
-from calibration.rigs.tablet import PATIENCE_MS, chromium, find_chromium, open_tablet
+from calibration.rigs.tablet import PATIENCE_MS, chromium, find_chromium
 from scorekeeper.server.hosting import listen
 from tests.browser.checks import free_of_script_errors
 from tests.browser.playing import Playing
-from tests.browser.shared_tablet import SharedTablet
+from tests.browser.shared_tablet import SharedTablet, open_device
 from tests.serving import HOST, serving
 
 
@@ -47,7 +47,7 @@ def new_page(browser, port):
     with ExitStack() as devices:
 
         def open_page(**options):
-            page = open_tablet(browser, port, **options)
+            page = open_device(browser, port, **options)
             devices.callback(page.context.close)
             return devices.enter_context(free_of_script_errors(page))
 

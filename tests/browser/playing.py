@@ -17,6 +17,14 @@ _CATCH_UP = """async ([revision, patience]) => {
     setTimeout(reject, patience, new Error("The page did not catch up."));
   });
 }"""
+_HOLD_ACTIONS = """() => {
+  const released = new Promise((resolve) => { window.release = resolve });
+  const send = fetch;
+  window.fetch = async (path, options) => {
+    if (path.endsWith("/actions")) await released;
+    return send(path, options);
+  };
+}"""
 # Offline, a tap will not land until the test goes on.
 _TAP_ON_ITS_WAY = "body:has(#dock[aria-busy=true]):has(#offline[hidden])"
 
@@ -59,9 +67,15 @@ def take_photo(page, content):
     chooser.value.set_files({"name": "roll.jpg", "mimeType": "image/jpeg", "buffer": content})
 
 
-def after_a_pause(page):
-    """Makes the next tap on the same spot a meant one. A tap elsewhere does that with no wait."""
-    page.evaluate("document.body.click()")
+def hold_actions(page):
+    """A slow network: no action reaches the server until the function given back is called.
+
+    The page's clock stands still, so that a busy machine cannot turn slow into stalled.
+    """
+    page.clock.install()
+    page.clock.pause_at("2100-01-01")
+    page.evaluate(_HOLD_ACTIONS)
+    return lambda: page.evaluate("release()")
 
 
 class Playing:

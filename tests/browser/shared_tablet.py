@@ -6,7 +6,16 @@ from playwright.sync_api import Error
 
 from calibration.rigs.tablet import TABLET, open_tablet
 
+# Whether two taps fall within a double tap's time would depend on this computer's speed. A click
+# elsewhere parts them at once. Tests of double taps use the mouse.
+_EVERY_TOUCH_IS_MEANT = "addEventListener('touchstart', () => document.body.click(), true)"
 _WITHOUT_SCRIPTS = "/static/css/dice.css"
+
+
+def open_device(browser, port, **options):
+    page = open_tablet(browser, port, **options)
+    page.add_init_script(_EVERY_TOUCH_IS_MEANT)
+    return page
 
 
 class SharedTablet:
@@ -16,7 +25,7 @@ class SharedTablet:
 
     @contextmanager
     def lent(self, monkeypatch):
-        page, self._page = self._page or open_tablet(self._browser, self.port), None
+        page, self._page = self._page or open_device(self._browser, self.port), None
         self._spoilt = False
         for part, name in _lasting(page):
             monkeypatch.setattr(part, name, self._spoiling(getattr(part, name)))

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from scorekeeper.table.camera_state import CameraState, Health
 from tests.browser.checks import assert_accessible, cut_off, resize
-from tests.browser.playing import after_a_pause, dialog, names, tap
+from tests.browser.playing import dialog, names, tap
 from tests.browser.test_afterwards import printed_pages
 from tests.server.asking import act, score, start
 
@@ -53,7 +53,6 @@ def test_a_phone_stays_with_its_table_through_a_shuffle(page, new_page, client):
     assert_accessible(page)
     tap(page, "Start the round")
     expect(dialog(page)).to_contain_text("Still in play: Window.")
-    after_a_pause(page)
     tap(dialog(page), "End them, and start the round")
     phone.wait_for_url("**/games/3")
     assert [player["name"] for player in client.get("/api/games/3").json["players"]] == drawn[:4]

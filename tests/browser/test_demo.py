@@ -11,7 +11,7 @@ from scorekeeper.server import create_app
 from scorekeeper.simulation.stage import Stage
 from scorekeeper.simulation.tabletop import Tabletop
 from tests.browser.checks import assert_accessible
-from tests.browser.playing import after_a_pause, button, dialog, take_photo, tap
+from tests.browser.playing import button, dialog, take_photo, tap
 from tests.cameras import eventually, jpeg, running_camera
 
 
@@ -71,7 +71,6 @@ def test_a_whole_game_from_camera_to_printed_card(new_game, page, throw):
     game.shows("#bank", "Bank 50")
     game.bank()
     game.shows("#headline", "Ann wins!")
-    after_a_pause(page)
     page.get_by_role("link", name="Print the card").tap()
     expect(page.locator(".result")).to_contain_text("Ann wins with 1,350")
     expect(page.locator(".turn")).to_have_text(["350", "200", "1,000", "50"])
@@ -85,7 +84,6 @@ def test_pause_is_one_tap_each_way(game, page):
     tap(page, "Try the demo")
     tap(page, "Pause")
     game.shows("#camera-status", "Paused")
-    after_a_pause(page)
     tap(page, "Resume")
     game.shows("#camera-status", "Ready")
     expect(button(page, "Pause")).to_be_visible()

@@ -3,27 +3,7 @@
 from playwright.sync_api import expect
 
 from scorekeeper.table.camera_state import CameraState, Health
-from tests.browser.playing import after_a_pause, button, dialog, tap, throw_of
-
-HOLD_ACTIONS = """() => {
-  const released = new Promise((resolve) => { window.release = resolve });
-  const send = fetch;
-  window.fetch = async (path, options) => {
-    if (path.endsWith("/actions")) await released;
-    return send(path, options);
-  };
-}"""
-
-
-def hold_actions(page):
-    """A slow network: no action reaches the server until the function given back is called.
-
-    The page's clock stands still, so that a busy machine cannot turn slow into stalled.
-    """
-    page.clock.install()
-    page.clock.pause_at("2100-01-01")
-    page.evaluate(HOLD_ACTIONS)
-    return lambda: page.evaluate("release()")
+from tests.browser.playing import button, dialog, hold_actions, tap, throw_of
 
 
 def test_a_full_roll_is_one_tap_a_die_and_the_keep_can_be_changed(game, page):
@@ -84,7 +64,6 @@ def test_a_total_that_dice_cannot_make_is_queried_not_refused(game, page):
     expect(page.locator("#total")).to_have_value("655")
     assert game.state["revision"] == 0
     game.bank()
-    after_a_pause(page)
     tap(dialog(page), "Yes, bank 655")
     game.shows_totals(655, 0)
 
@@ -231,7 +210,6 @@ def test_dice_kept_asks_whether_the_dice_on_offer_were_picked_up(new_game, page)
     tap(page, "Dice kept")
     game.faces(1)
     game.bank()
-    after_a_pause(page)
     dialog(page).get_by_role("button", name="picked up").tap()
     game.shows_totals(400, 500)
 

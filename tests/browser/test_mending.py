@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.browser.checks import assert_accessible
-from tests.browser.playing import after_a_pause, dialog, tap
+from tests.browser.playing import dialog, tap
 
 
 def correct(page, cell, points):
@@ -107,7 +107,6 @@ def test_players_are_renamed_join_sit_out_and_leave(new_game, page):
     page.get_by_label("Name of the new player").fill("Di")
     page.keyboard.press("Enter")
     expect(page.locator("#totals bdi")).to_have_text(["Ann", "Di", "Benny", "Cy"])
-    after_a_pause(page)
     tap(players.get_by_role("group", name="Cy"), "Sitting out")
     tap(players.get_by_role("group", name="Ann"), "Left")
     game.shows("#totals", "Annleft")

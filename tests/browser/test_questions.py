@@ -12,7 +12,7 @@ from scorekeeper.table.camera_state import CameraState, Health
 from scorekeeper.vision.doubt import Doubt
 from scorekeeper.vision.throws import Activity
 from tests.browser.checks import assert_accessible
-from tests.browser.playing import after_a_pause, button, dialog, take_photo, tap, throw_of
+from tests.browser.playing import button, dialog, take_photo, tap, throw_of
 from tests.referee.seen import die, pictured, throw
 
 WIDTHS = "images => Promise.all(images.map(image => image.decode().then(() => image.naturalWidth)))"
@@ -71,10 +71,8 @@ def test_a_forgotten_bank_is_asked_about_and_an_inference_reversed(game, page, t
     tap(page, "Save the roll")
     expect(page.get_by_role("dialog")).to_have_count(0)
     assert game.state["revision"] == 1
-    after_a_pause(page)
     tap(page, "Drop them")
     expect(page.locator(".waiting")).to_have_count(0)
-    after_a_pause(page)
     page.locator("#question .primary").tap()
     game.shows_totals(500, 0)
     game.shows_dice(1, 2, 3, 3, 4, 6)
@@ -110,7 +108,6 @@ def test_a_logo_is_given_its_worth_with_one_tap(game, page, table):
     table.on_throw(throw(die(1, Doubt.UNKNOWN_LOGO), 2, 3))
     expect(page.locator(".waiting .dice")).to_have_accessible_name("logo 2 3")
     tap(page, "Drop it")
-    after_a_pause(page)
     tap(page, "A 6")
     game.shows("#bank", "Bank 600")
 

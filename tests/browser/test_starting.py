@@ -2,7 +2,7 @@ from playwright.sync_api import expect
 
 from scorekeeper.game.presets import PRESETS
 from tests.browser.checks import assert_accessible, assert_fits
-from tests.browser.playing import button, dialog, tap
+from tests.browser.playing import button, dialog, hold_actions, tap
 
 
 def seat(page, *names):
@@ -128,9 +128,11 @@ def test_a_roll_off_is_typed_and_a_tie_throws_again(new_game, page):
     game.shows("#caption", "Ben throws 10. Ben starts.")
 
 
-def test_a_roll_off_can_be_typed_without_a_pause(new_game):
+def test_a_roll_off_can_be_typed_without_a_pause(new_game, page):
     game = new_game(starter="roll_off").open()
+    release = hold_actions(page)
     game.faces(3, 4, 6, 1, 1, 2, 5, 5)
+    release()
     game.shows_turn("Ben")
 
 

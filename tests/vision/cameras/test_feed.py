@@ -122,6 +122,7 @@ def test_an_error_in_a_driver_is_logged_once_and_survived(feed, caplog):
 
 
 def test_a_phone_that_drops_off_the_wifi_comes_back_by_itself(monkeypatch):
+    monkeypatch.setattr(feed_module, "STALE_S", PATIENCE_S)
     monkeypatch.setattr(feed_module, "RETRY_S", 0.01)
     with phone() as camera, closing(Feed(NetworkCamera(camera.url))) as feed:
         assert feed.next(PATIENCE_S)
