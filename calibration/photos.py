@@ -24,8 +24,9 @@ from scorekeeper.vision.reading import Frame, Reading
 # `--check` fails below what the shipped models reach, less a little for other processors' rounding.
 LEAST_RIGHT = 0.98
 LEAST_SURE = 0.90
-MOST_SURE_BUT_WRONG = 1
+MOST_SURE_BUT_WRONG = 0
 
+_SHARE = click.FloatRange(0, 1)
 _TILE, _TILES_ACROSS = 400, 4
 T = TypeVar("T")
 
@@ -113,13 +114,15 @@ def misread_sheet(misreads: Sequence[Result]) -> Frame:
     return sheet
 
 
-def shortfalls(results: Sequence[Result]) -> list[str]:
+def shortfalls(
+    results: Sequence[Result], least_right: float = LEAST_RIGHT, least_sure: float = LEAST_SURE
+) -> list[str]:
     right = sum(result.right for result in results) / len(results)
     sure = sum(result.reading.sure for result in results) / len(results)
     wrong = sum(result.reading.sure and not result.right for result in results)
     checks = {
-        f"{right:.1%} of photos are right, under {LEAST_RIGHT:.1%}": right < LEAST_RIGHT,
-        f"{sure:.1%} of photos are sure, under {LEAST_SURE:.1%}": sure < LEAST_SURE,
+        f"{right:.1%} of photos are right, under {least_right:.1%}": right < least_right,
+        f"{sure:.1%} of photos are sure, under {least_sure:.1%}": sure < least_sure,
         f"{wrong} sure photos are wrong, over {MOST_SURE_BUT_WRONG}": wrong > MOST_SURE_BUT_WRONG,
     }
     return [message for message, failed in checks.items() if failed]
@@ -131,7 +134,17 @@ def shortfalls(results: Sequence[Result]) -> list[str]:
 @click.option("--models", default=MODELS_DIR, type=click.Path(exists=True, path_type=Path))
 @click.option("--sheet", default="build/misreads.png", type=click.Path(path_type=Path))
 @click.option("--check", is_flag=True, help="Fail if accuracy is below the shipped models'.")
-def main(folder: Path, sources: tuple[str, ...], models: Path, sheet: Path, check: bool) -> None:
+@click.option("--right", default=LEAST_RIGHT, type=_SHARE, help="The share that --check asks for.")
+@click.option("--sure", default=LEAST_SURE, type=_SHARE, help="The share that --check asks for.")
+def main(
+    folder: Path,
+    sources: tuple[str, ...],
+    models: Path,
+    sheet: Path,
+    check: bool,
+    right: float,
+    sure: float,
+) -> None:
     """Read every photo that FOLDER/labels.jsonl lists, and report accuracy and time."""
     labels = [label for label in read_labels(folder) if not sources or label.source in sources]
     if not labels:
@@ -146,7 +159,7 @@ def main(folder: Path, sources: tuple[str, ...], models: Path, sheet: Path, chec
         sheet.parent.mkdir(parents=True, exist_ok=True)
         cv2.imwrite(str(sheet), misread_sheet(misreads))
         click.echo(f"The misread photos are on {sheet}")
-    if check and (faults := shortfalls(results)):
+    if check and (faults := shortfalls(results, right, sure)):
         raise click.ClickException("; ".join(faults))
 
 

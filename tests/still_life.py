@@ -4,8 +4,9 @@ import numpy as np
 
 from scorekeeper.simulation.cube import Shape, resting, trace
 from scorekeeper.simulation.die import Light, Placed, cast_shadows, draw_die, face_values, shade
-from scorekeeper.simulation.finish import plain_finish
-from scorekeeper.simulation.paint import to_bytes
+from scorekeeper.simulation.emblems import random_logo
+from scorekeeper.simulation.finish import TILE, Finish, marked, plain_finish
+from scorekeeper.simulation.paint import blend, tinted, to_bytes
 from scorekeeper.simulation.surfaces import felt
 
 ROLL = [1, 2, 3, 4, 5, 6]
@@ -28,3 +29,14 @@ def still_life(
     for die in dice:
         draw_die(picture, die)
     return to_bytes(picture)
+
+
+def printed(marks):
+    """White dice with these marks in place of some faces' pips."""
+    pips = marked(plain_finish().pips, marks)
+    body = tinted(np.ones_like(pips.cover), (0.9, 0.94, 0.95))
+    return Finish(blend(body, (0.08, 0.07, 0.07), pips.cover), pips)
+
+
+def with_logo(seed=0, face=6):
+    return printed({face: random_logo(np.random.default_rng(seed), TILE)})

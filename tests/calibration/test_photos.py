@@ -15,9 +15,10 @@ def folder(tmp_path):
     return tmp_path
 
 
-def measure(folder, text):
+def measure(folder, text, *options):
     (folder / "labels.jsonl").write_bytes(text.encode())
-    return CliRunner().invoke(main, [str(folder), "--check", "--sheet", str(folder / "sheet.png")])
+    sheet = f"--sheet={folder / 'sheet.png'}"
+    return CliRunner().invoke(main, [str(folder), "--check", sheet, *options])
 
 
 def line(values, file="felt/a.png"):
@@ -36,6 +37,12 @@ def test_a_misread_fails_the_check_and_is_put_on_the_sheet(folder):
     assert result.exit_code == 1
     assert "50.0% of photos are right" in result.output
     assert cv2.imread(str(folder / "sheet.png")).any()
+
+
+def test_no_share_asked_for_excuses_a_sure_mistake(folder):
+    result = measure(folder, line(ROLL) + "\n" + line([1, 1, 1]), "--right=0.5")
+    assert result.exit_code == 1
+    assert result.output.endswith("Error: 1 sure photos are wrong, over 0\n")
 
 
 @pytest.mark.parametrize(

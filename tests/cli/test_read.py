@@ -7,7 +7,7 @@ from PIL import ExifTags, Image, ImageOps
 from pillow_heif import register_heif_opener
 
 from scorekeeper.cli import main
-from tests.still_life import ROLL, still_life
+from tests.still_life import ROLL, still_life, with_logo
 
 register_heif_opener()
 
@@ -55,6 +55,16 @@ def test_positions_are_in_the_upright_picture(tmp_path, photo, name):
     assert (one["x"], one["y"]) == pytest.approx((128, 120), abs=6)
     assert set(line) == {"file", "values", "sure", "probability", "doubts", "ms", "dice"}
     assert set(one) == {"value", "confidence", "x", "y", "size", "probability", "doubts", "logo"}
+
+
+def test_a_logo_is_asked_about_until_its_worth_is_given(tmp_path):
+    path = tmp_path / "boxed.png"
+    Image.fromarray(still_life(finish=with_logo(face=1))[..., ::-1]).save(path)
+    result = CliRunner().invoke(main, ["read", str(path)])
+    assert "(not sure)" in result.stdout
+    assert "say what it is worth with --logo" in result.stderr
+    _, (line,) = read(path, "--logo", "1")
+    assert (line["values"], line["sure"]) == (ROLL, True)
 
 
 def test_bad_files_are_named_and_the_rest_are_read(tmp_path, photo, monkeypatch):

@@ -8,12 +8,14 @@ import pytest
 from scorekeeper.resources import MODELS_DIR
 from scorekeeper.simulation.clutter import draw_clutter
 from scorekeeper.simulation.cube import Shape
-from scorekeeper.simulation.finish import plain_finish, random_finish, random_pips
+from scorekeeper.simulation.emblems import random_numerals
+from scorekeeper.simulation.finish import TILE, plain_finish, random_finish, random_pips
 from scorekeeper.simulation.hand import draw_hand
 from scorekeeper.simulation.paint import to_bytes
 from scorekeeper.simulation.surfaces import random_surface, wood
+from scorekeeper.vision.doubt import Doubt
 from scorekeeper.vision.reader import Reader
-from tests.still_life import PLACES, ROLL, still_life
+from tests.still_life import PLACES, ROLL, printed, still_life, with_logo
 
 
 @pytest.fixture(scope="module")
@@ -73,6 +75,25 @@ def test_kinds_of_dice_on_wood(reader, finish):
     assert reader.read(still_life(finish=finish, table=table)).values == ROLL
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_a_logo_is_never_sure_until_it_is_said_what_it_is_worth(reader, seed):
+    frame = still_life(finish=with_logo(seed))
+    unknown = reader.read(frame)
+    assert (unknown.sure, unknown.doubts) == (False, {Doubt.UNKNOWN_LOGO})
+    assert [die.value for die in unknown.dice if not die.logo] == [1, 4, 2, 5, 3]
+    assert Reader(MODELS_DIR, logo=6).read(frame).values == ROLL
+
+
+@pytest.mark.parametrize("logo", [None, 1])
+@pytest.mark.parametrize("seed", range(3))
+def test_a_die_with_numerals_is_never_sure(seed, logo):
+    reader = Reader(MODELS_DIR, logo)
+    numerals = random_numerals(np.random.default_rng(seed), TILE)
+    finish = printed(dict(zip(ROLL, numerals, strict=True)))
+    for values in (ROLL, *([value] for value in ROLL)):
+        assert not reader.read(still_life(values, finish=finish)).sure
+
+
 def test_dim_light(reader):
     assert reader.read(still_life() // 6).values == ROLL
 
@@ -81,7 +102,7 @@ def test_a_known_size_gives_the_same_dice(reader):
     assert reader.read(still_life(), die_size=55).values == ROLL
 
 
-def test_cluttered_tables_without_dice_are_never_sure(reader):
+def test_cluttered_tables_without_dice_hold_none(reader):
     rng = np.random.default_rng(5)
     readings = []
     for _ in range(12):
@@ -90,11 +111,11 @@ def test_cluttered_tables_without_dice_are_never_sure(reader):
             draw_clutter(rng, table, 36)
         draw_hand(table, 330, 330, 30, 4)
         readings.append(reader.read(to_bytes(table)))
-    assert not any(die.sure for reading in readings for die in reading.dice)
+    assert [reading.values for reading in readings] == [[]] * 12
 
 
 def test_blurring_a_die_beyond_reading_is_never_sure_and_wrong(reader):
-    for sigma in (2, 3, 4, 5):
+    for sigma in (2, 3, 4, 5, 6):
         frame = still_life()
         frame[320:400, 470:555] = cv2.GaussianBlur(frame[320:400, 470:555], (0, 0), sigma)
         reading = reader.read(frame)
@@ -115,5 +136,5 @@ def test_blank_and_odd_frames_hold_no_dice(reader, shape):
 
 
 def test_the_models_are_small_and_send_no_telemetry():
-    assert 0 < sum(path.stat().st_size for path in MODELS_DIR.glob("*.onnx")) < 5_000_000
+    assert 0 < sum(path.stat().st_size for path in MODELS_DIR.glob("*.onnx")) < 4_000_000
     assert os.environ["ORT_DISABLE_TELEMETRY"] == "1"
