@@ -1,6 +1,7 @@
 """Fits the probabilities behind `sure`: `python -m calibration.thresholds FOLDER...`."""
 
 import json
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from itertools import pairwise
@@ -12,12 +13,12 @@ import numpy as np
 from numpy.random import Generator
 from tqdm import tqdm
 
-from calibration.rigs.hard_pictures import LOGO_FACE, Kind, Truth, filmed, hard_pictures
+from calibration.rigs.hard_pictures import LOGO_FACE, Truth, filmed, hard_pictures
 from models.training.labels import HELD_OUT, read_labels
 from scorekeeper.resources import MODELS_DIR
 from scorekeeper.vision.doubt import SURE
 from scorekeeper.vision.reader import Reader
-from scorekeeper.vision.reader.calibration import Calibration, Clues
+from scorekeeper.vision.reader.calibration import Calibration, Clues, chance
 from scorekeeper.vision.reader.candidates import Candidate
 from scorekeeper.vision.reader.evidence import IN_FRAME, Evidence
 from scorekeeper.vision.reader.fusion import followed_clues, fuse
@@ -31,6 +32,8 @@ _UNFITTED = Calibration(
     followed={"bias": 0, "usual_look": 1},
 )
 """Guides the search for candidates while fitting, so that no fit depends on the one before."""
+USUAL = "damiantab"
+"""The held-out source that is most like a family's table."""
 _RIDGE = 1.0
 _FILMED_SHARE = 0.3
 _BANDS = 0, 0.5, 0.8, 0.9, SURE, 0.99, 1
@@ -46,20 +49,21 @@ class Case:
     """The candidates in each of a few video frames of the picture, if it was filmed."""
 
     def evidence(self, calibration: Calibration) -> Evidence:
-        return _evidence(self.candidates, calibration, expected=False)
+        return self._evidence(self.candidates, calibration, expected=False)
 
     def followed(self, calibration: Calibration) -> Iterator[tuple[list[Die], int]]:
         """For each die of the first frame, the looks at it and the number that missed it."""
-        readings = [_evidence(frame, calibration, True).reading() for frame in self.frames]
+        readings = [self._evidence(frame, calibration, True).reading() for frame in self.frames]
         for first in readings[0].dice if readings else ():
             looks = [d for r in readings for d in r.dice if distance(d, first) < 0.3 * first.size]
             if self.truth.value_at(first) != 0:
                 yield looks, max(0, len(readings) - len(looks))
 
-
-def _evidence(candidates: list[Candidate], calibration: Calibration, expected: bool) -> Evidence:
-    weighed = [replace(candidate, weights=calibration.die) for candidate in candidates]
-    return Evidence(weighed, calibration, LOGO_FACE, expected)
+    def _evidence(
+        self, candidates: list[Candidate], calibration: Calibration, expected: bool
+    ) -> Evidence:
+        weighed = [replace(candidate, weights=calibration.die) for candidate in candidates]
+        return Evidence(weighed, calibration, self.truth.logo, expected)
 
 
 def gather(rng: Generator, reader: Reader, frame: Frame, truth: Truth) -> Case:
@@ -70,23 +74,42 @@ def gather(rng: Generator, reader: Reader, frame: Frame, truth: Truth) -> Case:
     return Case(truth, reader.gather(frame), frames)
 
 
-def regress(lessons: Iterable[Lesson]) -> Clues:
-    """Logistic regression, by Newton's method."""
-    clues, answers = zip(*lessons, strict=True)
+def regress(lessons: Iterable[tuple[Clues, bool, float]]) -> Clues:
+    """Weighted logistic regression, by Newton's method."""
+    clues, answers, counts = zip(*lessons, strict=True)
     inputs = np.array([[1, *each.values()] for each in clues], float)
-    weights = np.zeros(inputs.shape[1])
+    counted, weights = inputs.T * counts, np.zeros(inputs.shape[1])
     for _ in range(30):
         chances = (1 + np.tanh(inputs @ weights / 2)) / 2
-        slope = inputs.T @ (chances - answers) + _RIDGE * weights
-        curve = (inputs.T * chances * (1 - chances)) @ inputs + _RIDGE * np.eye(len(weights))
+        slope = counted @ (chances - answers) + _RIDGE * weights
+        curve = (counted * chances * (1 - chances)) @ inputs + _RIDGE * np.eye(len(weights))
         weights -= np.linalg.solve(curve, slope)
     return dict(zip(["bias", *clues[0]], weights.round(3).tolist(), strict=True))
+
+
+def _counted_once(
+    lessons: Sequence[Lesson], unfitted: Clues, count: float
+) -> Iterator[tuple[Clues, bool, float]]:
+    """A picture's like mistakes count as one: forty tomatoes taken for 1s spoil one reading."""
+    for answer in (False, True):
+        alike = [clues for clues, right in lessons if right == answer]
+        mistakes = sum(abs(answer - chance(unfitted, clues)) for clues in alike)
+        yield from ((clues, answer, count / max(1, mistakes)) for clues in alike)
+
+
+def _counts(cases: Sequence[Case], usual: str) -> dict[str, float]:
+    """For a picture of each source. Sources count alike, but the usual one as all the rest."""
+    sizes = Counter(case.truth.source for case in cases)
+    shares = {source: max(1, len(sizes) - 1) if source == usual else 1 for source in sizes}
+    return {s: shares[s] / sum(shares.values()) * len(cases) / size for s, size in sizes.items()}
 
 
 def _telling(case: Case, candidate: Candidate) -> bool:
     """Nothing is learned from a die that nobody could read, or that is mostly out of view."""
     value = case.truth.value_at(candidate.spot)
-    return value is None or (value > 0 and candidate.margin > IN_FRAME)
+    if value is None:
+        return case.truth.all_boxed
+    return value > 0 and candidate.margin > IN_FRAME
 
 
 def _die_lessons(case: Case, calibration: Calibration) -> Iterator[Lesson]:
@@ -115,8 +138,7 @@ def _face_lessons(case: Case, calibration: Calibration) -> Iterator[Lesson]:
 def _complete_lessons(case: Case, calibration: Calibration) -> Iterator[Lesson]:
     evidence = case.evidence(calibration)
     if evidence.dice and case.truth.values is not None:
-        noticed = {die.spot for die in evidence.dice} | set(evidence.reading().suspects)
-        real = sum(case.truth.value_at(spot) is not None for spot in noticed)
+        real = sum(case.truth.value_at(place.spot) is not None for place in evidence.places)
         yield evidence.complete_clues(), real >= len(case.truth.values)
 
 
@@ -126,10 +148,11 @@ def _followed_lessons(case: Case, calibration: Calibration) -> Iterator[Lesson]:
         yield followed_clues(looks, missed), die.value == case.truth.value_at(die)
 
 
-def fit(cases: Sequence[Case]) -> Calibration:
+def fit(cases: Sequence[Case], usual: str = USUAL) -> Calibration:
     """Each question is fitted on the answers to those before it."""
     calibration = _UNFITTED
     boxed = [case for case in cases if case.truth.dice is not None]
+    counts = _counts(boxed, usual)
     for question, lessons in {
         "die": _die_lessons,
         "company": _company_lessons,
@@ -137,7 +160,14 @@ def fit(cases: Sequence[Case]) -> Calibration:
         "complete": _complete_lessons,
         "followed": _followed_lessons,
     }.items():
-        weights = regress(lesson for case in boxed for lesson in lessons(case, calibration))
+        unfitted = getattr(_UNFITTED, question)
+        weights = regress(
+            lesson
+            for case in boxed
+            for lesson in _counted_once(
+                list(lessons(case, calibration)), unfitted, counts[case.truth.source]
+            )
+        )
         calibration = replace(calibration, **{question: weights})
     return calibration
 
@@ -164,13 +194,14 @@ def _reliability(name: str, outcomes: Sequence[tuple[float, bool]]) -> Iterator[
             yield f"{f'{low:.2f} to {high:.2f}':<24}{len(band):>8}{said:>7.1%}{right:>7.1%}"
 
 
-def report(cases: Sequence[Case], calibration: Calibration) -> Iterator[str]:
+def report(cases: Sequence[Case], calibration: Calibration, usual: str) -> Iterator[str]:
     fair = [case for case in cases if case.truth.values]
     yield "                        pictures  right  sure  sure but wrong"
-    for kind in Kind:
-        yield _outcome(kind, [case for case in fair if case.truth.kind is kind], calibration)
+    for source, kind in dict.fromkeys((case.truth.source, case.truth.kind) for case in fair):
+        alike = [case for case in fair if (case.truth.source, case.truth.kind) == (source, kind)]
+        yield _outcome(f"{source} {kind}".strip(), alike, calibration)
     yield _outcome("all with dice", fair, calibration)
-    blind = fit([without_pips(case) for case in cases])
+    blind = fit([without_pips(case) for case in cases], usual)
     yield _outcome("refitted without pips", [without_pips(case) for case in fair], blind)
     yield _outcome("no dice", [case for case in cases if case.truth.values == []], calibration)
     readings = [(case.evidence(calibration).reading(), case.truth.values) for case in fair]
@@ -188,11 +219,17 @@ def report(cases: Sequence[Case], calibration: Calibration) -> Iterator[str]:
 @click.command(context_settings={"show_default": True})
 @click.argument("folders", nargs=-1, required=True, type=click.Path(path_type=Path))
 @click.option("--source", "sources", multiple=True, default=HELD_OUT, help="A held-out subfolder.")
+@click.option("--usual", default=USUAL, help="The source that makes up half of the fit.")
 @click.option("--scenes", default=1500, type=click.IntRange(min=0), help="Renders to add.")
 @click.option("--models", default=MODELS_DIR, type=click.Path(exists=True, path_type=Path))
 @click.option("--measure", is_flag=True, help="Fit nothing: try the fit on fresh pictures.")
 def main(
-    folders: tuple[Path, ...], sources: tuple[str, ...], scenes: int, models: Path, measure: bool
+    folders: tuple[Path, ...],
+    sources: tuple[str, ...],
+    usual: str,
+    scenes: int,
+    models: Path,
+    measure: bool,
 ) -> None:
     """Fit thresholds.json on the sources in FOLDERS that the models were not trained on."""
     labels = [label for each in folders for label in read_labels(each) if label.source in sources]
@@ -204,9 +241,9 @@ def main(
     cases = [gather(rng, reader, frame, truth) for frame, truth in pictures]
     calibration = reader.calibration
     if not measure:
-        calibration = fit(cases)
+        calibration = fit(cases, usual)
         (models / "thresholds.json").write_text(json.dumps(asdict(calibration), indent=2) + "\n")
-    click.echo("\n".join(report(cases, calibration)))
+    click.echo("\n".join(report(cases, calibration, usual)))
 
 
 if __name__ == "__main__":

@@ -26,7 +26,7 @@ _WORSE_COPIES = 3
 
 
 class Kind(StrEnum):
-    PHOTO = "held-out photos"
+    PHOTO = "photos"
     WORSE = "worse copies"
     RENDER = "hard renders"
 
@@ -38,6 +38,14 @@ class Truth:
     """None where no reader could tell: a die is cut off, tiny or illegible."""
     dice: Array | None
     """Rows of x, y, size and value, as in a scene. None where only the values are known."""
+    source: str = ""
+    all_boxed: bool = True
+    """People who draw boxes leave some dice out."""
+
+    @property
+    def logo(self) -> int | None:
+        """A table is told what a logo is worth only if its dice have one."""
+        return LOGO_FACE if self.dice is not None and LOGO in self.dice[:, 3] else None
 
     def value_at(self, spot: Spot | Die) -> int | None:
         """Of the die that this spot is a fair box for: 0 if illegible, None if there is none."""
@@ -60,7 +68,8 @@ def hard_pictures(
 ) -> Iterator[tuple[Frame, Truth]]:
     for label in labels:
         frame = open_photo(label.file, label.file.name)
-        truth = Truth(Kind.PHOTO, label.values, _boxes(label, frame, reader))
+        boxes = _boxes(label, frame, reader)
+        truth = Truth(Kind.PHOTO, label.values, boxes, label.source, all_boxed=not label.boxes)
         yield frame, truth
         for _ in range(_WORSE_COPIES):
             zoom = rng.uniform(260, 640) / max(frame.shape)
@@ -92,9 +101,9 @@ def _worth(value: float) -> int:
 
 
 def _boxes(label: Label, frame: Frame, reader: Reader) -> Array | None:
-    """A photo without boxes takes the reader's own, if it reads that photo right."""
+    """A photo without boxes takes the reader's likeliest, if they have the right values."""
     if label.boxes is not None:
         return load_photos([label])[0].dice
-    reading = reader.read(frame)
-    rows = [(die.x, die.y, die.size, die.value) for die in reading.dice]
-    return np.array(rows).reshape(-1, 4) if reading.values == label.values else None
+    dice = sorted(reader.read(frame).dice, key=lambda die: -die.probability)[: len(label.values)]
+    rows = np.array([(die.x, die.y, die.size, die.value) for die in dice]).reshape(-1, 4)
+    return rows if sorted(rows[:, 3]) == label.values else None

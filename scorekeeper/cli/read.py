@@ -21,6 +21,7 @@ _REASONS = {
     Doubt.TOO_SMALL: "a die is too small in the picture",
     Doubt.CUT_OFF: "a die is cut off by the picture's edge",
     Doubt.ODD_SIZE: "one die is far from the size of the others",
+    Doubt.PIPS_DIFFER: "two ways of counting a die's pips disagree",
     Doubt.MAYBE_NO_DIE: "something may not be a die",
     Doubt.UNCLEAR_FACE: "a face is unclear",
     Doubt.MISSED_DIE: "a die may have been missed",

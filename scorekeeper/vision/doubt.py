@@ -18,6 +18,8 @@ class Doubt(StrEnum):
     TOO_SMALL = auto()
     CUT_OFF = auto()
     ODD_SIZE = auto()
+    PIPS_DIFFER = auto()
+    """A plain count of the pips gives more than the classifier reads."""
     UNKNOWN_LOGO = auto()
     """A picture in place of pips, and nobody has said what it is worth."""
     NUMERALS = auto()

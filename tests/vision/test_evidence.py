@@ -46,7 +46,9 @@ def test_an_agreeing_pip_count_makes_a_likely_face_sure():
 
 def test_more_pips_than_the_classifier_saw_spoil_a_confident_face():
     assert weigh(find(100, 4)).sure
-    assert weigh(find(100, 4, pips=6)).doubts == {Doubt.UNCLEAR_FACE}
+    (die,) = weigh(find(100, 4, pips=6)).dice
+    assert (die.value, die.doubts) == (4, {Doubt.PIPS_DIFFER})
+    assert sorted(die.faces)[-2] == die.faces[5]
 
 
 def test_small_doubts_add_up_over_the_dice():

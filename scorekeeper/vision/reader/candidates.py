@@ -16,6 +16,10 @@ PLAINLY = 0.95
 SIZE_RATIO = 1.9
 """Dice on one table are within this factor of their middle size."""
 _FAINT_PEAK = 0.3
+_MANY_PIPS = 3
+"""Many things show one or two round spots, but few show this many alike."""
+_CLEAR_TOP = 4
+_LIKE_COLOURS, _LIKE_SIZES = 0.08, 0.3
 _WELL_SEEN = 40
 """Pixels across, beyond which a die gets no easier to read."""
 
@@ -28,6 +32,7 @@ class Candidate:
     """From the centre to the nearest edge of the frame, in die sizes."""
     weights: Clues
     """The calibration's `die`."""
+    colour: Sequence[float] = (0, 0, 0)
 
     @property
     def spot(self) -> Spot:
@@ -39,6 +44,11 @@ class Candidate:
         seen = self.classification
         best = max(seen.faces)
         return seen.faces.index(best) + 1 if best >= seen.logo + seen.numerals else None
+
+    @property
+    def overcounted(self) -> bool:
+        """Whether OpenCV found a clean pattern of many pips, and the classifier fewer."""
+        return self.value is not None and (self.pips or 0) > max(self.value, _MANY_PIPS - 1)
 
     @property
     def shared_clues(self) -> Clues:
@@ -55,11 +65,15 @@ class Candidate:
 
     @property
     def clues(self) -> Clues:
+        seen = self.classification
         return {
-            "classifier": log_odds(self.classification.presence),
+            "classifier": log_odds(seen.presence),
             "locator": log_odds(self.spot.score),
-            # Many things show one or two round spots, but few show three or more alike.
-            "many_pips_agree": self.pips == self.value and (self.pips or 0) >= 3,
+            "faint_peak": min(0, log_odds(self.spot.score)),
+            "clear_top": min(log_odds(max(*seen.faces, seen.logo, seen.numerals)), _CLEAR_TOP),
+            # A glint on anything round passes for one pip.
+            "one_pip": self.value == 1,
+            "many_pips_agree": self.pips == self.value and (self.pips or 0) >= _MANY_PIPS,
             **self.shared_clues,
         }
 
@@ -105,6 +119,13 @@ def size_ratio(spot: Spot, candidates: Sequence[Candidate]) -> float:
     """How many times larger or smaller it is than the likeliest of these."""
     ratio = spot.size / typical_size(candidates)
     return max(ratio, 1 / ratio)
+
+
+def likeness(one: Candidate, other: Candidate) -> float:
+    """From 0 to 1, for the same colour and size."""
+    colours = math.dist(one.colour, other.colour) / (sum(one.colour) + sum(other.colour) + 30)
+    sizes = math.log(one.spot.size / other.spot.size)
+    return math.exp(-((colours / _LIKE_COLOURS) ** 2) - (sizes / _LIKE_SIZES) ** 2)
 
 
 def _is_a_heap(whole: Candidate, candidates: Sequence[Candidate]) -> bool:

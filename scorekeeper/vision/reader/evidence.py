@@ -3,16 +3,30 @@
 import math
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import combinations, pairwise
+from statistics import fmean
 
 from scorekeeper.vision.doubt import SURE, Doubt, weakest
 from scorekeeper.vision.reader.calibration import Calibration, Clues, chance, log_odds
-from scorekeeper.vision.reader.candidates import SIZE_RATIO, Candidate, apart, size_ratio
+from scorekeeper.vision.reader.candidates import (
+    PLAINLY,
+    SIZE_RATIO,
+    Candidate,
+    apart,
+    likeness,
+    size_ratio,
+    typical_size,
+)
 from scorekeeper.vision.reading import Die, Reading, distance
 
 SMALLEST_SURE = 24
 """Pixels. The classifier has seen few smaller dice, and a speck of that size can pass for a 1."""
 IN_FRAME = 0.35
 """A die whose centre is nearer to the frame's edge than this share of its size is cut off."""
+_USUAL_SPREAD = 0.15
+"""The boxes of one set's dice differ by about this much, as the log of a ratio."""
+_MOST_PEERS = 8
+_COUNT_SHARE = 0.25
 _MAYBE_NUMERALS = 0.1
 _TOO_MANY_LOGOS = 3
 """So many dice without one pip on top are not an ordinary set."""
@@ -31,11 +45,12 @@ class Evidence:
         logo: int | None = None,
         expected: bool = False,
     ) -> None:
-        self._candidates = candidates
         self._calibration = calibration
         self._logo = logo
         self._expected = expected
         self.places = apart(candidates)
+        self._plain = [place for place in self.places if place.likelihood > PLAINLY][:_MOST_PEERS]
+        self._half_dice = sum(map(_halfness, self.places))
 
     def reading(self) -> Reading:
         rejected = [(c, chance) for c, chance in self._presences if chance <= 0.5]
@@ -51,14 +66,19 @@ class Evidence:
         return [candidate for candidate, presence in self._presences if presence > 0.5]
 
     def company_clues(self, candidate: Candidate) -> Clues:
-        others = [other for other in self.places if other is not candidate]
-        company = max((other.likelihood for other in others), default=0)
-        ratio = size_ratio(candidate.spot, others) if others else 1
+        plain = [die for die in self._plain if die is not candidate]
+        twin = max((likeness(candidate, die) for die in plain), default=0)
+        one_set = fmean([likeness(*pair) for pair in pairwise(plain)] or [0])
+        growth = math.log(candidate.spot.size / typical_size(plain)) if plain else 0
         return {
             "by_itself": log_odds(candidate.likelihood),
-            "unlikely": min(0, log_odds(candidate.likelihood)),
-            "company": 1 if self._expected else company,
-            "odd_size": company * max(0, math.log(ratio / 1.3)),
+            "company": self._expected or bool(plain),
+            "smaller": max(0, -growth - _USUAL_SPREAD),
+            "larger": max(0, growth - _USUAL_SPREAD),
+            "twin": twin,
+            "outsider": one_set * (1 - twin),
+            # Among many things that half pass for dice, one more is no surprise.
+            "busy": math.log1p(max(0, self._half_dice - _halfness(candidate))),
         }
 
     def face_clues(self, candidate: Candidate) -> Clues:
@@ -72,16 +92,11 @@ class Evidence:
 
     def complete_clues(self) -> Clues:
         """Where the dice that were found are hard to see, another may have been overlooked."""
-        hidden = (
-            other.likelihood
-            for other in self._candidates
-            if all(other is not place for place in self.places)
-            and all(distance(other.spot, die.spot) > 0.3 * die.spot.size for die in self.dice)
-        )
+        pairs = combinations([die.spot for die in self.dice], 2)
         return {
             "weakest_die": log_odds(min(die.likelihood for die in self.dice)),
             "weakest_peak": log_odds(min(die.spot.score for die in self.dice)),
-            "swallowed": max(hidden, default=0),
+            "packed": math.sqrt(sum(distance(one, other) < one.size for one, other in pairs)),
             "dice": math.log(len(self.dice)),
         }
 
@@ -105,6 +120,7 @@ class Evidence:
             Doubt.TOO_SMALL: spot.size < SMALLEST_SURE,
             Doubt.CUT_OFF: candidate.margin < IN_FRAME,
             Doubt.ODD_SIZE: size_ratio(spot, self.dice) > SIZE_RATIO,
+            Doubt.PIPS_DIFFER: candidate.overcounted,
             Doubt.UNKNOWN_LOGO: logo and not self._logo,
             Doubt.NUMERALS: seen.numerals > _MAYBE_NUMERALS or (logo and self._no_ordinary_set),
         }
@@ -112,6 +128,10 @@ class Evidence:
         face = chance(self._calibration.face, self.face_clues(candidate))
         if doubts & {Doubt.UNKNOWN_LOGO, Doubt.NUMERALS}:
             face = min(face, max(faces))
+        if candidate.overcounted:
+            # So that a question about this die offers the count as well.
+            counted = (_COUNT_SHARE * (pips == candidate.pips) for pips in range(1, 7))
+            faces = tuple(a * (1 - _COUNT_SHARE) + b for a, b in zip(faces, counted, strict=True))
         doubts = doubts or weakest({Doubt.MAYBE_NO_DIE: presence, Doubt.UNCLEAR_FACE: face})
         return Die(spot.x, spot.y, spot.size, faces, presence * face, doubts=doubts, logo=logo)
 
@@ -120,3 +140,8 @@ class Evidence:
         if any(die.classification.numerals > 0.5 for die in self.dice):
             return True
         return len(self.dice) >= _TOO_MANY_LOGOS and not any(die.value for die in self.dice)
+
+
+def _halfness(candidate: Candidate) -> float:
+    """1 for an even chance of being a die, and 0 for certainty either way."""
+    return 4 * candidate.likelihood * (1 - candidate.likelihood)

@@ -1,7 +1,10 @@
 """Reads the dice in one frame: locate them, classify each, count its pips, weigh it all."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
+
+import cv2
 
 from scorekeeper.vision.reader.calibration import Calibration
 from scorekeeper.vision.reader.candidates import (
@@ -13,7 +16,7 @@ from scorekeeper.vision.reader.candidates import (
     typical_size,
 )
 from scorekeeper.vision.reader.classifier import Classifier
-from scorekeeper.vision.reader.crops import resized
+from scorekeeper.vision.reader.crops import crop, resized
 from scorekeeper.vision.reader.evidence import Evidence
 from scorekeeper.vision.reader.fusion import fuse
 from scorekeeper.vision.reader.locator import Locator
@@ -106,7 +109,8 @@ class Reader:
         counted = classification.presence > _WORTH_COUNTING
         pips = count_pips(frame, spot) if counted else None
         margin = min(spot.x, spot.y, width - spot.x, height - spot.y) / spot.size
-        return Candidate(classification, pips, margin, self.calibration.die)
+        colour = cv2.mean(crop(frame, replace(spot, size=spot.size / 2), 4))[:3]
+        return Candidate(classification, pips, margin, self.calibration.die, colour)
 
 
 def _distinct(spots: Sequence[Spot]) -> list[Spot]:
