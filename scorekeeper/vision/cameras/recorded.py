@@ -12,7 +12,6 @@ from scorekeeper.vision.cameras.mjpeg import MAX_JPEG_BYTES, decode
 from scorekeeper.vision.cameras.source import Shot, Shots
 from scorekeeper.vision.profile import Corners, Face
 
-_OPENING = b'{"farkle":1,'
 _LONGEST_LINE = 1000
 
 
@@ -30,11 +29,6 @@ def entry(shot: Shot, jpeg: bytes) -> bytes:
     facts = {"time": shot.time, "cut": shot.cut, "area": shot.area, "logo": shot.logo}
     line = _Line.model_validate({"farkle": 1, "jpeg": len(jpeg), **facts})
     return line.model_dump_json(exclude_defaults=True).encode() + b"\n" + jpeg
-
-
-def is_recorded(path: Path) -> bool:
-    with path.open("rb") as file:
-        return file.read(len(_OPENING)) == _OPENING
 
 
 def replay(path: Path) -> Shots:

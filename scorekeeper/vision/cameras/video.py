@@ -11,13 +11,13 @@ import cv2
 from scorekeeper.vision.cameras.capture import BACKENDS, backend, paced_shots, released
 from scorekeeper.vision.cameras.inspection import readable
 from scorekeeper.vision.cameras.mjpeg import decode_wanted
-from scorekeeper.vision.cameras.recorded import is_recorded, replay
 from scorekeeper.vision.cameras.source import LOOKS_PER_SECOND, CameraError, Captures, Shot, Shots
 
 # FFmpeg will play a text file as a film of its letters.
 _TEXT_CODEC = cv2.VideoWriter.fourcc(*"ansi")
 _MOTION_JPEG = cv2.VideoWriter.fourcc(*"MJPG")
 _UNDECODED = -1
+_RECORDED_GAME_OPENS = b'{"farkle":1,'
 
 
 class VideoFile:
@@ -30,7 +30,7 @@ class VideoFile:
     def read_once(self) -> Shots:
         """The frames fit to be read, as fast as they decode, timed by the file's timestamps."""
         if self._is_recorded():
-            yield from replay(self._path)
+            yield from _replay(self._path)
         else:
             yield from readable(self._captures(), self.name)
 
@@ -38,7 +38,7 @@ class VideoFile:
         """At its own pace, in a loop."""
         while not stop.wait(1 / LOOKS_PER_SECOND):
             start, afresh = time.monotonic(), True
-            for capture in replay(self._path) if self._is_recorded() else self._captures():
+            for capture in _replay(self._path) if self._is_recorded() else self._captures():
                 due = start + capture.time
                 if stop.wait(due - time.monotonic()):
                     return
@@ -50,7 +50,8 @@ class VideoFile:
         if not self._path.is_file():
             raise CameraError(f"There is no camera or video file called {self.name}.")
         try:
-            return is_recorded(self._path)
+            with self._path.open("rb") as file:
+                return file.read(len(_RECORDED_GAME_OPENS)) == _RECORDED_GAME_OPENS
         except OSError as error:
             raise CameraError(f"{self.name} cannot be opened: {error.strerror}.") from error
 
@@ -63,6 +64,13 @@ class VideoFile:
                 yield frame
         if not seen:
             raise CameraError(f"{self.name} is not a video that can be played.")
+
+
+def _replay(path: Path) -> Shots:
+    # Other video needs no pydantic, which is slow to load and does not load under Wine.
+    from scorekeeper.vision.cameras.recorded import replay
+
+    return replay(path)
 
 
 def _frames(capture: cv2.VideoCapture) -> Captures:
