@@ -71,6 +71,9 @@ def _random_moves(random, game, variants):
     """The game, and its moves, each with whose turn it was."""
     moves, exact = [], game.rules.overshoot == "bust"
     for _ in range(random.randint(2, 16)):
+        # Many variants have a short last round or none, so games would seldom stop in one.
+        if variants and game.position.last_round and random.random() < 0.5:
+            break
         position, move = game.position, Total(points=random.randrange(0, 1300, 100))
         if random.random() < 0.15:
             player = random.randrange(len(position.players))
@@ -120,13 +123,11 @@ def _some_game(random, variants):
     )
 
 
-# No replay exists where others would have played: a joiner's last turn can come sooner than a
-# turn on the card, and a last round skips the whole team that began it.
+# No replay exists where others would have played. A joiner's last turn can come sooner than a
+# turn on the card. Teams add a second cause: a last round skips the whole team that began it.
 @pytest.mark.slow
-@pytest.mark.parametrize(("variants", "without_replay"), [(False, 0.01), (True, 0.05)])
-def test_the_first_choice_gives_the_game_that_a_replay_with_the_right_points_gives(
-    variants, without_replay
-):
+@pytest.mark.parametrize("variants", [False, True])
+def test_the_first_choice_gives_the_game_that_a_replay_with_the_right_points_gives(variants):
     met = Counter()
     for seed in range(700):
         random = Random(seed)
@@ -143,7 +144,7 @@ def test_the_first_choice_gives_the_game_that_a_replay_with_the_right_points_giv
             game = by_the_rules(game, turn, points)
             replay = _replayed(start, moves, right_points)
             if replay is None:
-                met["no such game"] += 1
+                met["no such team game" if start.position.teams else "no such game"] += 1
                 continue
             ours, theirs = game.position, replay.position
             assert (ours.over, ours.winner) == (theirs.over, theirs.winner), seed
@@ -155,8 +156,8 @@ def test_the_first_choice_gives_the_game_that_a_replay_with_the_right_points_giv
                 assert ours.finish == theirs.finish, seed
                 assert (ours.current, ours.round) == (theirs.current, theirs.round), seed
             met["over" if ours.over else "last round" if ours.last_round else "playing"] += 1
-    assert min(met["over"], met["last round"] * (1 + 2 * variants), met["playing"]) > 100, met
-    assert met["no such game"] < met.total() * without_replay
+    assert min(met["over"], met["last round"], met["playing"]) > 100, met
+    assert max(met["no such game"], met["no such team game"]) < met.total() * 0.01, met
 
 
 def leaves(player):
