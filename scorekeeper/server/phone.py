@@ -80,7 +80,7 @@ def blueprint(thread: CameraThread) -> Blueprint:
     @open_to(Role.STRANGER)
     def frame() -> dict[str, Any]:
         """With no picture, the page only asks where it stands."""
-        _valid(request.authorization and request.authorization.token)
+        _valid(request.authorization.token if request.authorization else None)
         _limit_rate(arrivals)
         sender = checked(_SENDER, request.args.to_dict())
         jpeg, camera = _jpeg(), thread.camera()

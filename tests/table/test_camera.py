@@ -117,6 +117,13 @@ def test_a_test_throw_is_judged_and_not_scored(evening):
     assert evening.game["revision"] == 0
 
 
+def test_a_trial_throw_has_as_many_dice_as_the_games_rules(evening):
+    evening.client.post("/api/games", json={"players": ["Ann"], "rules": {"dice": 5}})
+    assert evening.ask("test").json["test_dice"] == 5
+    evening.throw(ROLL[:5])
+    assert evening.camera["verdict"] == {"values": ROLL[:5], "advice": []}
+
+
 def test_every_throw_is_a_trial_while_set_up_is_open_and_leaving_ends_the_test(evening):
     assert evening.ask("setup", open=True, page="laptop").json["status"] == "paused"
     evening.ask("test")

@@ -8,7 +8,6 @@ from typing import Any, Protocol
 from scorekeeper.table.camera.errors import CameraRefusalError
 from scorekeeper.table.camera.loop import DEMO, CameraLoop
 from scorekeeper.table.camera.pictures import Pictures, placed
-from scorekeeper.table.camera.set_up import TEST_DICE
 from scorekeeper.table.camera_state import Health
 from scorekeeper.table.table import Table
 from scorekeeper.vision.cameras.attached import AttachedCamera, attached_cameras
@@ -76,6 +75,7 @@ class Camera:
             "area": loop.area,
             "logo": profile.logo,
             "testing": loop.set_up.testing,
+            "test_dice": self._table.dice_in_play(),
             "verdict": verdict and asdict(verdict),
             "record": loop.recorder.describe(),
         }
@@ -160,7 +160,8 @@ class Camera:
         with self.loop.changing():
             self.loop.set_up.start_test()
         if source is self._demo:
-            self.loop.throw_for_demo(lambda: self._demo.throw(TEST_DICE, None, TEST_DICE))
+            count = self._table.dice_in_play()
+            self.loop.throw_for_demo(lambda: self._demo.throw(count, None, count))
 
     def finish_set_up(self) -> None:
         """Going on with the network camera that the command line gave is choosing it."""
@@ -223,6 +224,6 @@ class Camera:
 
     def _source(self, name: str) -> Source | None:
         ready: dict[str, Source | None] = {NONE: None, DEMO: self._demo, PHONE: self.phone}
-        others = (self.phone, *self._remembered.cameras.values(), *self._given)
+        others: list[Source] = [self.phone, *self._remembered.cameras.values(), *self._given]
         ready |= {source.name: source for source in others}
         return ready.get(name, AttachedCamera(name))

@@ -155,7 +155,7 @@ class CameraLoop:
 
     def _pass_on(self, frame: Frame, at: float, sight: TableInView) -> None:
         if self.set_up.open or self.set_up.testing:
-            self.set_up.see(frame, sight)
+            self.set_up.see(frame, sight, self._table.dice_in_play())
         elif sight.throw and not self._paused:
             self._table.on_throw(sight.throw)
         if sight.throw or at > (self._in_the_air_until or 0):

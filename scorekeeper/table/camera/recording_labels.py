@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from scorekeeper.vision.reading import Die, Reading, distance
+from scorekeeper.vision.reading import Die, Reading, Spot, distance
 from scorekeeper.vision.throws import Throw
 
 Line = dict[str, Any]
@@ -59,7 +59,7 @@ def still_labels(calls: Sequence[Call]) -> Iterator[Line]:
     for call, faces in _rolls(calls):
         throw = call.throw
         dice = (*throw.dice, *throw.stayed)
-        found = (*call.seen.dice, *call.seen.suspects)
+        found: list[Die | Spot] = [*call.seen.dice, *call.seen.suspects]
         hidden = any(all(distance(die, find) > die.size / 2 for find in found) for die in dice)
         if hidden or not all(die.sure for die in throw.stayed):
             continue

@@ -7,7 +7,6 @@ from scorekeeper.vision.reading import Frame
 from scorekeeper.vision.throws import TableInView
 from scorekeeper.vision.trial_throw import TrialResult, judge_throw, judge_without_throw
 
-TEST_DICE = 6
 TEST_WAIT_S = 12.0
 """How long a test waits for a throw, before it judges whatever is in view."""
 PAGE_SILENT_S = 6.0
@@ -60,9 +59,9 @@ class SetUp:
     def end_test(self) -> None:
         self.verdict = self._test_until = None
 
-    def see(self, frame: Frame, sight: TableInView) -> None:
+    def see(self, frame: Frame, sight: TableInView, dice_in_play: int) -> None:
         """Every throw is a trial, whether or not a test was asked for."""
         if sight.throw and sight.throw.dice:
-            self.verdict, self._test_until = judge_throw(frame, sight.throw, TEST_DICE), None
+            self.verdict, self._test_until = judge_throw(frame, sight.throw, dice_in_play), None
         elif self._test_until is not None and time.monotonic() > self._test_until:
             self.verdict, self._test_until = judge_without_throw(frame, sight.dice), None

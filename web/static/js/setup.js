@@ -46,7 +46,11 @@ function draw(camera) {
   byId("record").disabled = !seeing && !camera.recording;
   if (camera.unavailable) return;
   paint(byId("cameras"), [camera.cameras, camera.chosen], cameras);
-  paint(byId("verdict"), [camera.setting_up, camera.testing, camera.verdict], verdict);
+  paint(
+    byId("verdict"),
+    [camera.setting_up, camera.testing && camera.test_dice, camera.verdict],
+    verdict,
+  );
   paint(byId("logo"), camera.logo, logoChoices);
   byId("record").setAttribute("aria-checked", camera.recording);
   byId("recording")?.toggleAttribute("hidden", !camera.recording);
@@ -83,9 +87,9 @@ function recordNote({ recording, record }) {
   return `${record.ended} ${record.megabytes} MB are in ${record.folder} in the data folder.`;
 }
 
-function verdict([settingUp, testing, result]) {
+function verdict([settingUp, awaitedDice, result]) {
   if (!settingUp) return el("p", { class: "problem" }, "The game has resumed, so throws count.");
-  if (testing) return el("h3", {}, "Throw all six dice now…");
+  if (awaitedDice) return el("h3", {}, `Throw all ${awaitedDice === 5 ? "five" : "six"} dice now…`);
   if (!result) return el("p", { class: "hint" }, "Nothing is scored while this page is open.");
   return [
     result.values.length > 0 && dice(result.values),
