@@ -37,10 +37,12 @@ class Client:
     port: int
 
     def request(self, path: str, body: object = None) -> tuple[int, bytes]:
-        """A GET, or a POST of `body` as JSON."""
+        """A GET, or a POST of `body`: bytes as they are, and anything else as JSON."""
         with closing(HTTPConnection(HOST, self.port, PATIENCE_SECONDS)) as connection:
             if body is None:
                 connection.request("GET", path)
+            elif isinstance(body, bytes):
+                connection.request("POST", path, body, {"Content-Type": "application/octet-stream"})
             else:
                 content = json.dumps(body).encode()
                 connection.request("POST", path, content, {"Content-Type": "application/json"})

@@ -1,11 +1,15 @@
 """The commands. This is the one place where the real parts are wired together."""
 
+import os
 from importlib import import_module
 from typing import Any
 
 import click
 
 from scorekeeper.store.folder import StoreError
+
+# Read when NumPy and OpenCV load. Each further thread would reserve 200 MB, and gain nothing.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 COMMANDS = ("serve", "pair", "doctor", "restore", "shortcut", "read", "watch", "score")
 """Each is the function of that name in the module of that name."""

@@ -10,6 +10,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from io import BytesIO
 from math import ceil
+from pathlib import Path
 from typing import IO
 
 import pillow_heif
@@ -98,6 +99,8 @@ def _plain(photo: Image.Image) -> Image.Image:
 
 
 def _main() -> None:
+    with suppress(OSError):  # If Linux must end a process for its memory, let it be this one.
+        Path("/proc/self/oom_score_adj").write_text("1000")
     try:
         small = decoded(BytesIO(sys.stdin.buffer.read()))
     except DAMAGE as error:

@@ -3,13 +3,16 @@
 import signal
 import subprocess
 from contextlib import ExitStack
+from io import BytesIO
 
 import pytest
+from PIL import Image
 
 from calibration.kills import survive
 from calibration.rigs.server_process import HOST, PATIENCE_SECONDS, running, serve_command
 from scorekeeper.cli import serve
 from scorekeeper.server.hosting import listen
+from tests.cameras import eventually
 
 resource = pytest.importorskip("resource", reason="needs Unix signals and limits")
 
@@ -57,6 +60,20 @@ def test_a_disk_that_takes_no_more_refuses_the_action_until_it_does(data_dir):
     with running(data_dir) as server:
         state = server.json("/api/games/1")
     assert (state["revision"], state["players"][0]["total"]) == (1, 500)
+
+
+@pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs Linux's prlimit")
+def test_500_mb_hold_the_camera_and_a_64_megapixel_photo(data_dir, monkeypatch):
+    monkeypatch.delenv("OPENBLAS_NUM_THREADS", raising=False)
+    monkeypatch.delenv("OMP_NUM_THREADS", raising=False)
+    Image.new("L", (9248, 6936)).save(photo := BytesIO(), "JPEG")
+    with running(data_dir, camera="demo") as server:
+        resource.prlimit(server.process.pid, resource.RLIMIT_DATA, (500_000_000, 500_000_000))
+        server.json("/api/games", NEW_GAME)
+        eventually(lambda: server.json("/api/games/1")["camera"]["status"] == "ready")
+        status, answer = server.request("/api/camera/photo", photo.getvalue())
+        assert (status, b"No dice were found" in answer) == (422, True), answer
+        assert server.json("/api/games/1/actions", {"type": "pass"})["current"] == 1
 
 
 def test_the_table_runs_without_https_when_its_port_is_taken(data_dir):
