@@ -38,6 +38,26 @@ def test_a_hand_held_camera_calls_the_throw(film):
     assert called(table) == [ROLL]
 
 
+def test_dice_in_the_first_frame_are_no_throw_though_the_camera_then_jerks(film):
+    table = film(surface=lambda rng, height, width: np.full((height, width, 3), 0.4, np.float32))
+    table.throw({0: 4, 1: 1})
+    list(table.film(15))
+    start = table.time
+    table.sway = lambda t: (0, min(2.4, 12 * max(0, t - start - 0.1)))
+    table.wait(1.5)
+    assert list(table.throws()) == []
+
+
+def test_a_camera_that_sends_each_frame_twice_calls_the_throw_once(film):
+    table = film()
+    table.throw(dict(enumerate(ROLL)))
+    table.wait(0.6)
+    views = [
+        table.watcher.step(frame, t + late) for frame, t in table.film(7) for late in (0, 0.07)
+    ]
+    assert [(v.throw.values, v.throw.sure) for v in views if v.throw] == [(ROLL, True)]
+
+
 def test_the_size_of_the_dice_is_learned_again_when_the_camera_is_moved_closer(film, monkeypatch):
     table = film()
     assert called(table) == [ROLL]

@@ -139,6 +139,7 @@ class Caller:
     def _suspect(self, rest: Rest, new: Sequence[Rest]) -> bool:
         """Might this unreadable thing be a die, and not the shadow or a part of one?"""
         came = rest.presence > 0 and not rest.brief and not rest.came(Arrival.FOUND)
+        came &= rest.in_place or rest.came(Arrival.TUMBLED) > 0.5
         return came and self._apart(rest, new)
 
     def _apart(self, rest: Rest, new: Sequence[Rest]) -> bool:
@@ -192,7 +193,8 @@ class Caller:
         roll = max(rolls, key=lambda roll: chances[roll], default=None)
         thrown = sum(chances[roll] for roll in rolls)
         # Dice pause and drop as they are swept up, so one that hardly lay needs a good case.
-        lay = any(r.in_place or r.until - r.since >= settings.rest_s for r in new if r.die)
+        dice = balance.best_for(roll).with_fate(Fate.THROWN) if roll else []
+        lay = any(rest.in_place or rest.until - rest.since >= settings.rest_s for rest in dice)
         if roll and thrown >= (settings.worth_offering if lay else 1 - settings.worth_offering):
             return self._call(balance, balance.best_for(roll), chances[roll], thrown >= 0.5)
         explanation = balance.explanations[0]

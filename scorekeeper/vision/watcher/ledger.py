@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import cached_property
 
 from scorekeeper.vision.reading import Spot, distance
 from scorekeeper.vision.watcher.settings import Settings
@@ -173,7 +174,7 @@ class Ledger:
             * odds.two_hands ** self._out_of_reach(entries)
             * odds.seventh_die ** max(0, len(thrown) - odds.set_size)
             * odds.extra_die ** max(0, dice - self._books.room)
-            * min(1, odds.unwitnessed + max(thrown, default=1) / odds.worth_offering)
+            * min(1, odds.unwitnessed + (max(thrown, default=1) / odds.worth_offering) ** 2)
         )
 
     def _out_of_reach(self, entries: Sequence[Entry]) -> int:
@@ -207,7 +208,10 @@ class Ledger:
         not_at_once = max(besides, 1 - math.exp(-after))
         yield die * self._drawn(rest) * not_at_once, Entry(rest, Fate.DRAWN)
         yield die * found, Entry(rest, Fate.OVERLOOKED)
-        yield die * (handled + unseen) * besides * odds.turned, Entry(rest, Fate.PLACED)
+        yield (
+            die * (handled + unseen) * besides * odds.turned * (odds.swapped if throw else 1),
+            Entry(rest, Fate.PLACED),
+        )
         if throw:
             others = max((p for key, p in self._tumbling.items() if key != rest.key), default=0)
             # A hand-held camera may have to turn to find one of the dice just thrown.
@@ -215,8 +219,10 @@ class Ledger:
             hidden = (handled + appeared * math.exp(-after)) * odds.uncovered + in_view
             hidden = others * hidden + appeared * math.exp(-after) * odds.too_fast
             chance = tumbled + unseen + hidden * math.exp(-3 * (early + late))
+            if not rest.in_place and rest.until < self._first:  # Gone before any other landed.
+                chance *= odds.fumbled if tumbled > 0.5 else odds.least_chance
             yield die * chance, Entry(rest, Fate.THROWN)
-        if not rest.in_place:
+        if not (rest.in_place or found):
             yield die * self._rolled_on(rest, throw), Entry(rest, Fate.PAUSED)
         if rest.die:
             yield from self._links(rest, throw, besides)
@@ -251,13 +257,13 @@ class Ledger:
             return odds.glanced if throw else 1 / odds.glanced
         if rest.touched > 0.5:
             return odds.fumbled if followed else odds.least_chance
-        return 1 / odds.least_chance if followed or rest.brief else odds.vanished
+        hardly = rest.brief or rest.until - rest.since < odds.rest_s
+        return 1 / odds.least_chance if followed or hardly else odds.vanished
 
     def _links(self, rest: Rest, throw: bool, besides: float) -> Iterator[tuple[float, Entry]]:
         """The ways in which it may be a die that went missing."""
         odds, die = self._odds, rest.presence
-        left = [each for each in self._new if not each.in_place and each.touched and each.die]
-        sources = [each for each in (*self._missing, *left) if each is not rest]
+        sources = self._sources(rest)
         tumbled, handled = rest.came(Arrival.TUMBLED), rest.came(Arrival.HANDLED)
         unseen = rest.came(Arrival.UNSEEN) + rest.came(Arrival.APPEARED) * odds.too_fast
         by_hand = (handled + unseen) * besides
@@ -287,10 +293,46 @@ class Ledger:
                 moved += tumbled * soon * odds.bumped
             yield die * face * max(moved, 0), Entry(rest, Fate.MOVED, source)
             alone = pushed * (1 - source.touched)
-            yield die * face * alone, Entry(rest, Fate.MOVED, source, unaided=True)
+            skidded = alone + odds.misplaced * besides * self._in_step(rest, source)
+            yield die * face * skidded, Entry(rest, Fate.MOVED, source, unaided=True)
             hit = alone * (odds.knocked if throw else toppled) * (1 + face) / 2
             fumbled = source.touched * pushed * odds.fumbled * by_hand
             yield die * (hit + fumbled), Entry(rest, Fate.KNOCKED, source)
+
+    def _sources(self, rest: Rest) -> list[Rest]:
+        left = [
+            each
+            for each in self._new
+            if each.die
+            and not each.in_place
+            and each.since < rest.since
+            and (each.came(Arrival.FOUND) or (each.touched and not each.brief))
+        ]
+        return [*self._missing, *left]
+
+    def _in_step(self, rest: Rest, source: Rest) -> bool:
+        """Did another die jump just as far, the same way? Over a bare table, that is the camera."""
+        jumps = self._jumps
+        return (source.key, rest.key) in jumps and any(
+            math.dist(jump, jumps[source.key, rest.key]) < self._odds.same_place
+            for (left, came), jump in jumps.items()
+            if left != source.key and came != rest.key
+        )
+
+    @cached_property
+    def _jumps(self) -> dict[tuple[int, int], tuple[float, float]]:
+        """From each die that has just gone untouched, to each new one with its face, in widths."""
+        return {
+            (source.key, rest.key): (
+                (rest.spot.x - source.spot.x) / rest.spot.size,
+                (rest.spot.y - source.spot.y) / rest.spot.size,
+            )
+            for rest in self._new
+            for source in self._sources(rest)
+            if source.touched < 1
+            and rest.since - source.until < self._odds.slide_s
+            and _same_face(source, rest) > _FACES / 2
+        }
 
     def _freshness(self, source: Rest, rest: Rest) -> float:
         return 0.1 + math.exp(-max(rest.since - source.until, 0) / self._odds.carried_s)

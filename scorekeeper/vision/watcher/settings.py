@@ -100,6 +100,8 @@ class Settings:
     history_s: float = 2
     history_bytes: int = 84_000_000
     """The frames kept. Those larger than 720p reach the second limit first, and are thinned."""
+    repeat_s: float = 0.15
+    """A frame like the last, this soon after movement, may be the camera's repeat of it."""
     gap_s: float = 0.6
     blink_s: float = 0.3
     """Steps between frames that hide a whole throw, and that may hide one die's tumbling."""
@@ -163,6 +165,8 @@ class Settings:
     """It never moved: the camera did, while a hand hid that."""
     turned: float = 0.04
     """A hand leaves a die that shows no face just taken."""
+    swapped: float = 0.2
+    """That is less likely again if others are then thrown."""
     fumbled: float = 0.1
     """A hand pushes a die over."""
     bumped: float = 0.1

@@ -50,6 +50,11 @@ class Track:
     def in_place(self) -> bool:
         return self.whereabouts in (Whereabouts.LYING, Whereabouts.HELD)
 
+    @property
+    def stopped(self) -> bool:
+        """What the very first frame shows is taken to be lying, in case the camera then jerks."""
+        return self.frames > 1 or Arrival.FOUND in self.arrival
+
     def lie(self, spot: Spot, time: float) -> None:
         self.spot, self.until, self.lost_s, self.touched = spot, time, 0, 0
         self.frames += 1
@@ -123,7 +128,7 @@ class Tracker:
                     self._begin(look, spot, scene.is_new(spot))
 
     def read(self) -> None:
-        new = [track for track in self.tracks if not track.judged and track.frames > 1]
+        new = [track for track in self.tracks if not track.judged and track.stopped]
         for track in new:
             behind = self._settings.least_looks - track.readings.count
             most = max(1, behind) if track.in_place else self._settings.best_looks
@@ -218,7 +223,7 @@ class Tracker:
     def _worth_keeping(self, track: Track, look: Look) -> bool:
         if track.in_place:
             return True
-        if track.frames < 2 or (track.readings.count and not track.readings.suspect):
+        if not track.stopped or (track.readings.count and not track.readings.suspect):
             return False
         if track.whereabouts is Whereabouts.GONE and track.judged:
             return look.time - track.until < self._settings.held_s
@@ -245,9 +250,13 @@ class Tracker:
         track = Track(
             key, spot, patch, readings, since, look.time, len(sights), arrived, sights[-1]
         )
+        if len(self._history.looks) == 1:
+            track.first, track.arrival = None, {Arrival.FOUND: 1}
         for earlier in before:
             earlier.whereabouts = Whereabouts.GONE
-            if not earlier.judged:  # It had not quite stopped.
+            if not (
+                earlier.judged or Arrival.FOUND in earlier.arrival
+            ):  # It had not quite stopped.
                 self.tracks.remove(earlier)
                 if earlier.frames >= settings.least_frames and earlier.arrival:
                     track.first, track.arrival, track.clues = None, earlier.arrival, earlier.clues
@@ -257,7 +266,10 @@ class Tracker:
         return look.hand_near(spot, 1) >= 2 * self._settings.covered
 
     def _same_place(self, one: Spot, other: Spot) -> bool:
-        return distance(one, other) < self._settings.same_place * min(one.size, other.size)
+        """A die takes in the finds within it, but something far larger is no die."""
+        small, large = sorted((one.size, other.size))
+        size = 0.85 * large if large < self._settings.size_range[1] * small else small
+        return distance(one, other) < self._settings.same_place * max(size, small)
 
     def _rest(self, track: Track, inside: float) -> Rest:
         settings, readings = self._settings, track.readings

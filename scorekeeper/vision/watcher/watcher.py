@@ -69,21 +69,21 @@ class Watcher:
         if self._scene is None or frame.shape != looks[-1].frame.shape or time < self._seen_at:
             return self._begin(frame, thumbnail, time)
         seen_at, self._seen_at = self._seen_at, time
-        if not (
-            self._cut
-            or self._unchecked
-            or self._caller.waiting
-            or self.tracker.lost
-            or time - looks[-1].time >= settings.idle_look_s
-            or thumbnail.differs_from(self._scene.thumbnail, settings)
-        ):
+        last, scene = looks[-1], self._scene
+        # Some cameras repeat frames, and a die that stops for one of those has not stopped.
+        may_repeat = not scene.quiet_s and time - last.time < settings.repeat_s
+        due = self._unchecked or self._caller.waiting or self.tracker.lost
+        due = not may_repeat and (due or time - last.time >= settings.idle_look_s)
+        if not (self._cut or due or thumbnail.differs_from(scene.thumbnail, settings)):
             return self._view
-        if looks[-1].time < seen_at:
+        if may_repeat:
+            seen_at = last.time
+        elif last.time < seen_at:
             # The frames that were passed over looked like the last that was not.
-            self._history.add(replace(looks[-1], time=seen_at, unseen_s=time - seen_at, flying=()))
+            self._history.add(replace(last, time=seen_at, unseen_s=time - seen_at, flying=()))
             self.tracker.lay_until(seen_at)
         unseen_s, self._cut = math.inf if self._cut else time - seen_at, False
-        return self._look(frame, thumbnail, time, unseen_s, self._scene)
+        return self._look(frame, thumbnail, time, unseen_s, scene)
 
     def _begin(self, frame: Frame, thumbnail: Thumbnail, time: float) -> TableInView:
         self.reset()
