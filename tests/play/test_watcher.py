@@ -16,7 +16,9 @@ from scorekeeper.simulation.surfaces import wood
 from scorekeeper.simulation.tabletop import Tabletop
 from scorekeeper.vision.reader import reader
 from scorekeeper.vision.reader.classifier import Classifier
-from scorekeeper.vision.watcher import Watcher
+from scorekeeper.vision.reading import Reading
+from scorekeeper.vision.watcher import Settings, Watcher
+from scorekeeper.vision.watcher.history import History, Look
 from tests.cameras import write_video
 from tests.play.conftest import shipped_reader
 
@@ -56,6 +58,25 @@ def test_a_camera_that_sends_each_frame_twice_calls_the_throw_once(film):
         table.watcher.step(frame, t + late) for frame, t in table.film(7) for late in (0, 0.07)
     ]
     assert [(v.throw.values, v.throw.sure) for v in views if v.throw] == [(ROLL, True)]
+
+
+def test_a_lone_die_that_cannot_be_read_is_asked_about(film, monkeypatch):
+    table = film()
+    monkeypatch.setattr(shipped_reader(), "examine", lambda *_: Reading(()))
+    table.throw({0: 5})
+    table.wait(1.2)
+    assert [(len(t.dice), t.tumbled, t.sure) for t in table.throws()] == [(1, True, False)]
+
+
+def test_frames_too_large_to_keep_are_thinned_and_still_span_the_history():
+    settings, frame = Settings(history_bytes=1200), np.zeros((10, 10), np.uint8)
+    history = History(settings)
+    for tick in range(100):
+        history.add(Look(frame, tick / 15, 1 / 15, np.eye(3), frame, frame))
+    times = [look.time for look in history.looks]
+    assert len(times) == 12
+    assert times[-1] - times[0] > 1.7
+    assert np.diff(times[-4:]) == pytest.approx(1 / 15)
 
 
 def test_the_size_of_the_dice_is_learned_again_when_the_camera_is_moved_closer(film, monkeypatch):

@@ -1,0 +1,99 @@
+"""What has come to rest and is not yet accounted for, and whether it is time to do that."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from scorekeeper.vision.doubt import Doubt, is_sure
+from scorekeeper.vision.reading import distance
+from scorekeeper.vision.throws import FollowedDie
+from scorekeeper.vision.watcher.settings import Settings
+from scorekeeper.vision.watcher.sightings import Arrival, Rest, Whereabouts
+
+_ANY_FACE = (1 / 6,) * 6
+
+
+class Newcomers:
+    """At one moment. `lying` is the dice that are accounted for."""
+
+    def __init__(
+        self, rests: Sequence[Rest], lying: Sequence[Rest], time: float, settings: Settings
+    ) -> None:
+        self._lying, self._time, self._settings = lying, time, settings
+        self.loose = self._not_held(rests)
+        self.dice = [rest for rest in self.loose if rest.die or rest.presence > settings.suspect]
+        """Those that are, or may well be, dice."""
+        self.lain_s = time - max((rest.since for rest in self.dice if rest.die), default=time)
+
+    def settled(self, hand_at_work: bool) -> bool:
+        settings, lain_s = self._settings, self.lain_s
+        young = (self._time - rest.since < settings.rest_s for rest in self.dice if rest.in_place)
+        if any(young) and lain_s < settings.patience_s:
+            return False
+        if lain_s < settings.clearer_s and self._may_clear():
+            return False
+        if self._any_tumbled(self.dice) or all(r.came(Arrival.HANDLED) < 0.5 for r in self.dice):
+            return True
+        # What a hand still at work among the dice leaves behind, it may yet sweep up.
+        return lain_s >= (settings.sweep_patience_s if hand_at_work else settings.handled_rest_s)
+
+    def to_explain(self) -> list[Rest]:
+        """Nothing, unless one of them is a die or tumbled in just as dice do."""
+        rests = [rest for rest in self.loose if rest.die or self._suspect(rest)]
+        if any(rest.die for rest in rests):
+            return rests
+        least = self._settings.worth_offering
+        return [
+            _guessed(rest)
+            for rest in rests
+            if rest.in_place and rest.presence * rest.came(Arrival.TUMBLED) ** 4 > least
+        ]
+
+    def _not_held(self, rests: Sequence[Rest]) -> list[Rest]:
+        """Beside a throw, or dice that came at the same time, what seems a hand may be a shadow."""
+        if self._any_tumbled(rests):
+            return list(rests)
+        times = [r.since for r in rests if r.die and r.whereabouts is not Whereabouts.HELD]
+        return [
+            rest
+            for rest in rests
+            if rest.whereabouts is not Whereabouts.HELD
+            or any(abs(rest.since - time) < self._settings.together_s for time in times)
+        ]
+
+    def _any_tumbled(self, rests: Iterable[Rest]) -> bool:
+        least = self._settings.worth_offering
+        return any(rest.die and rest.came(Arrival.TUMBLED) > least for rest in rests)
+
+    def _may_clear(self) -> bool:
+        """Would the dice be unsure now, and could further looks help?"""
+        came = [rest for rest in self.loose if not rest.came(Arrival.FOUND)]
+        least = self._settings.least_suspect
+        unread = (r for r in came if not r.die and r.in_place and r.presence > least)
+        if any(rest.clearing or rest.brief for rest in unread if self._apart(rest)):
+            return True
+        dice = [rest.die for rest in came if rest.die]
+        doubts = {doubt for die in dice for doubt in die.doubts}
+        sure = is_sure(math.prod(die.probability for die in dice), doubts)
+        return not sure and any(rest.clearing for rest in came if rest.die)
+
+    def _suspect(self, rest: Rest) -> bool:
+        """Might this unreadable thing be a die?"""
+        came = rest.presence > 0 and not rest.brief and not rest.came(Arrival.FOUND)
+        return came and (rest.in_place or rest.came(Arrival.TUMBLED) > 0.5) and self._apart(rest)
+
+    def _apart(self, rest: Rest) -> bool:
+        """It is not a part of a die, nor its shadow."""
+        settings = self._settings
+        dark = rest.presence <= settings.least_suspect
+        reach = settings.shadow_reach if dark else settings.touching
+        dice = (each.spot for each in (*self.loose, *self._lying) if each.die and each.in_place)
+        return all(distance(die, rest.spot) > reach * die.size for die in dice)
+
+
+def _guessed(rest: Rest) -> Rest:
+    """As a die that the players are to be asked about."""
+    spot, doubts = rest.spot, frozenset([Doubt.MAYBE_NO_DIE, Doubt.UNCLEAR_FACE])
+    chance = rest.presence * _ANY_FACE[0]
+    die = FollowedDie(spot.x, spot.y, spot.size, _ANY_FACE, chance, 0, doubts=doubts)
+    return replace(rest, die=die, presence=1)
