@@ -72,7 +72,7 @@ class Watcher:
         last, scene = looks[-1], self._scene
         # Some cameras repeat frames, and a die that stops for one of those has not stopped.
         may_repeat = not scene.quiet_s and time - last.time < settings.repeat_s
-        due = self._unchecked or self._caller.waiting or self.tracker.lost
+        due = self._unchecked or self._caller.waiting or bool(self.tracker.lost)
         due = not may_repeat and (due or time - last.time >= settings.idle_look_s)
         if not (self._cut or due or thumbnail.differs_from(scene.thumbnail, settings)):
             return self._view
