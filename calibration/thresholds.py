@@ -70,7 +70,8 @@ def gather(rng: Generator, reader: Reader, frame: Frame, truth: Truth) -> Case:
     frames = []
     if truth.dice is not None and len(truth.dice) and rng.random() < _FILMED_SHARE:
         size = float(np.median(truth.dice[:, 2]))
-        frames = [reader.gather(each, size) for each in filmed(rng, frame, rng.integers(1, 7))]
+        film = filmed(rng, frame, int(rng.integers(1, 7)))
+        frames = [reader.gather(each, size) for each in film]
     return Case(truth, reader.gather(frame), frames)
 
 

@@ -125,5 +125,5 @@ def _empty_patch(rng: Generator, photos: Sequence[Example]) -> Array | None:
         patch = photo.stored[top : top + side, left : left + side]
         if np.all(apart > (side + size) / 2) and cv2.meanStdDev(patch)[1].max() > 14:
             table = resized(patch, SCENE_PIXELS, SCENE_PIXELS).astype(np.float32) / 255
-            return np.ascontiguousarray(np.rot90(table, rng.integers(4)))
+            return np.ascontiguousarray(np.rot90(table, int(rng.integers(4))))
     return None

@@ -134,7 +134,7 @@ def _view(rng: Generator, patch: Patch) -> Array:
     if patch.origin is not Origin.RENDER:
         angle += rng.normal(0, 0.25 if patch.value else 0.8)
         scales[rng.integers(2)] *= rng.uniform(1, 1.25)
-    return np.column_stack([heading(angle), heading(angle + np.pi / 2)]) * scales
+    return np.asarray(np.column_stack([heading(angle), heading(angle + np.pi / 2)]) * scales)
 
 
 def _warped(patch: Frame, view: Array, offset: Sequence[float], pixels: int) -> Frame:

@@ -42,7 +42,7 @@ def count_pips(frame: Frame, spot: Spot) -> int | None:
     """None where no clean pattern shows."""
     ink = _ink(cv2.GaussianBlur(crop(frame, spot, _PIXELS), (3, 3), 0))
     for level in _INK_LEVELS:
-        inked = cv2.compare(ink, level, cv2.CMP_GT)
+        inked = (ink > level).view(np.uint8)
         if (pips := _pattern(_blobs(inked))) and _all_the_ink(pips, inked):
             return len(pips)
     return None
