@@ -210,7 +210,10 @@ def test_dice_kept_asks_whether_the_dice_on_offer_were_picked_up(new_game, page)
     tap(page, "Dice kept")
     game.faces(1)
     game.bank()
-    dialog(page).get_by_role("button", name="picked up").tap()
+    picked_up = dialog(page).get_by_role("button", name="picked up")
+    expect(picked_up).to_be_visible()
+    expect(dialog(page).locator(".primary")).to_have_count(0)
+    picked_up.tap()
     game.shows_totals(400, 500)
 
 

@@ -106,3 +106,18 @@ def test_names_shorten_so_that_they_stay_distinct(new_game, page):
     assert names.evaluate_all(OVERFLOWING) == []
     resize(page, (1920, 1080))
     expect(names.first).to_have_text("Christopher Anderson")
+
+
+def test_lists_of_names_cut_none(new_game, page):
+    def assert_whole(selector):
+        expect(page.locator(selector)).to_have_count(2)
+        assert page.locator(selector).evaluate_all(OVERFLOWING) == [], page.url
+        assert_fits(page)
+
+    resize(page, SMALLEST)
+    game = new_game(SIX[:2]).score(12_500, 500).open()
+    game.menu("Scorecard")
+    assert_whole(".sheet .name")
+    for path, names in ("/history", ".records"), ("/standings", ".standings"), ("/new", "#seats"):
+        page.goto(path)
+        assert_whole(f"{names} .name")

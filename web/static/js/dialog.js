@@ -15,8 +15,8 @@ export function openDialog(title, build, className = "") {
   return dialog;
 }
 
-/** Resolves to the value of the choice tapped, or to undefined. The first is the likely one. */
-export function ask(title, text, choices) {
+/** Resolves to the value of the choice tapped, or to undefined. The first is gold, unless `even`. */
+export function ask(title, text, choices, { even = false } = {}) {
   return new Promise((resolve) => {
     const dialog = openDialog(title, (close) => [
       el("p", {}, text),
@@ -27,7 +27,7 @@ export function ask(title, text, choices) {
             resolve(value);
             close();
           },
-          { class: index === 0 ? "primary" : null, "data-once": "" },
+          { class: index === 0 && !even ? "primary" : null, "data-once": "" },
         ),
       ),
     ]);

@@ -19,10 +19,10 @@ async function actWithEnding(action) {
 }
 
 /** Resolves to false if a question was cancelled. */
-export async function actAsked(action, title = "Is that right?") {
+export async function actAsked(action, title = "Is that right?", look = {}) {
   const { query, answers } = await check(action);
   const choices = answers.map(({ label, actions }) => [label, actions]);
-  const chosen = query ? await ask(title, query, [...choices, CANCEL]) : [action];
+  const chosen = query ? await ask(title, query, [...choices, CANCEL], look) : [action];
   if (!chosen) return false;
   for (const each of chosen) if (!(await actWithEnding(each))) return false;
   return true;

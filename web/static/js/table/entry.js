@@ -69,7 +69,7 @@ async function enterDice(short = null) {
   }
   // With dice on offer, the same keep scores differently if they were picked up.
   if (action.type !== "set_aside" || !state.carry_over) await act(action);
-  else if (!(await actAsked(action, "Which dice were thrown?")))
+  else if (!(await actAsked(action, "Which dice were thrown?", { even: true })))
     throw new Error("Nothing was kept.");
   editDice([], state.turn.roll && short);
 }

@@ -164,6 +164,6 @@ export function openCoach() {
 
 export async function pickStarter() {
   const choices = seated(state).map(({ name, index }) => [name, index]);
-  const player = await ask("Who starts?", "This ends the roll-off.", choices);
+  const player = await ask("Who starts?", "This ends the roll-off.", choices, { even: true });
   if (player !== undefined) tapTo({ type: "start", player })();
 }

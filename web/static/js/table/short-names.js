@@ -15,7 +15,9 @@ function abbreviations(name) {
   const [first, ...rest] = name.split(" ");
   if (!rest.length) return [];
   const initial = (word) => (/^\p{L}{3}/u.test(word) ? `${letters(word)[0]}.` : word);
-  return [`${first} ${rest.map(initial).join(" ")}`, first, `${initial(first)} ${rest.join(" ")}`];
+  const [initials, surname] = [rest.map(initial).join(" "), rest.join(" ")];
+  const forms = [`${first} ${initials}`, first, `${initial(first)} ${surname}`];
+  return /^\p{L}{4}/u.test(surname) ? [...forms, surname] : forms;
 }
 
 /** The letters at the places that `keeps`, with an ellipsis for each gap. */
