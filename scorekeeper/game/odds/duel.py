@@ -184,14 +184,13 @@ class Duel:
         if limit and step >= limit:
             return self._closing((), scores)
         table, (a, b) = self.tables["race"], (self._row(scores, side) for side in (0, 1))
-        found: Array
         if self.terms.mirrored:
             found = 1 - table[0, 0, b, a] if step % 2 else table[0, 0, a, b]
         elif limit:
             found = table[step, scores.ahead * (scores.levels[0] == scores.levels[1]), a, b]
         else:
             found = table[step % seats, 0, a, b]
-        return found
+        return np.asarray(found)
 
     def _row(self, scores: Scores, side: int) -> Array:
         lowest = self.terms.lowest
