@@ -1,6 +1,7 @@
 """The printed card's layout: what goes on which sheet, and the chart of the race."""
 
 import math
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, count
@@ -27,7 +28,7 @@ FEWEST_ROUNDS = 5
 # The chart, in the units of its viewBox.
 WIDTH, LEFT, RIGHT = 700, 52, 540
 HEIGHT, TOP, FOOT = 165, 8, 17
-LABEL_HEIGHT = 11
+LABEL_HEIGHT, LABEL_LETTERS = 11, 16
 MOST_LEVELS, MOST_ROUND_MARKS = 6, 15
 DASHES = (
     *("none", "6 3", "1.5 2", "9 2 2 2", "3 3"),
@@ -161,6 +162,24 @@ def race(rounds: Sequence[Row], players: int) -> Race | None:
     every = _round_step(len(rounds) / MOST_ROUND_MARKS)
     marks = [(number, x(number)) for number in range(every, len(rounds) + 1, every)]
     return Race([(level, y(level)) for level in levels], marks, lines, height)
+
+
+def labels(names: Sequence[str]) -> list[str]:
+    """The names, cut to fit beside the chart so that no two read alike."""
+    forms = [_cuts(name, number) for number, name in enumerate(names, start=1)]
+    uses = Counter(form for own in forms for form in set(own))
+    return [next((form for form in own if uses[form] == 1), own[-1]) for own in forms]
+
+
+def _cuts(name: str, number: int) -> list[str]:
+    if len(name) <= LABEL_LETTERS:
+        return [name]
+    half, mark = LABEL_LETTERS // 2, f"… ({number})"
+    return [
+        f"{name[: LABEL_LETTERS - 1].rstrip()}…",
+        f"{name[: half - 1].rstrip()}…{name[-half:].lstrip()}",
+        name[: LABEL_LETTERS - len(mark)].rstrip() + mark,
+    ]
 
 
 def _running_totals(rounds: Sequence[Row], player: int) -> list[int]:

@@ -1,5 +1,6 @@
 """The pages. Those that play a game get its state with them, and then follow the API."""
 
+from collections import Counter
 from datetime import datetime
 from typing import Any
 
@@ -16,6 +17,7 @@ from scorekeeper.server.errors import refusal
 from scorekeeper.server.pairing import invitation
 from scorekeeper.server.review import card_lines
 from scorekeeper.store.saved_game import DamagedGame
+from scorekeeper.table.narration import ending_note
 
 blueprint = Blueprint("pages", __name__)
 
@@ -88,7 +90,10 @@ def printed_card(game_id: int) -> str:
     # The review is never worth a further sheet.
     fits = len(card.sheets(state["order"], rows, race, card.REVIEW_ROWS)) == 1
     review = card_lines(game_id) if fits else None
-    return render_template("card.html", state=state, sheets=sheets, race=race, review=review)
+    labels = card.labels([side["name"] for side in state["teams"] or state["players"]])
+    return render_template(
+        "card.html", state=state, sheets=sheets, race=race, labels=labels, review=review
+    )
 
 
 @blueprint.get("/blank-card")
@@ -120,7 +125,23 @@ def history() -> ResponseReturnValue:
     if before and not page["games"]:
         return redirect("/history")
     records = [] if before else table().store.records()
-    return render_template("history.html", records=records, older=bool(before), **page)
+    notes = {game["id"]: _why_it_won(game) for game in page["games"]}
+    return render_template("history.html", records=records, notes=notes, older=bool(before), **page)
+
+
+def _why_it_won(listed: dict[str, Any]) -> str | None:
+    """Only a game whose winner is behind someone still seated is opened to find out."""
+    if listed.get("winner") is None:
+        return None
+    sides = [player["team"] or seat for seat, player in enumerate(listed["players"])]
+    totals = Counter[str | int]()
+    for side, player in zip(sides, listed["players"], strict=True):
+        totals[side] += player["total"]
+    seated = (s for s, p in zip(sides, listed["players"], strict=True) if p["status"] != "left")
+    if all(totals[side] <= totals[sides[listed["winner"]]] for side in seated):
+        return None
+    saved = table().store.games.load_if_sound(listed["id"])
+    return ending_note(saved.game.position) if saved else None
 
 
 @blueprint.get("/devices")

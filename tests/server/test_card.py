@@ -36,6 +36,15 @@ def test_twenty_tied_names_stay_apart_and_on_the_chart(total):
     assert 0 < labels[0] < labels[-1] < race.height
 
 
+def test_names_beside_the_chart_are_cut_so_that_they_stay_distinct():
+    middles = [f"Mary Elizabeth {initial} Fitzgerald" for initial in "AB"]
+    names = ["Ann", "Christopher Anderson", "Christopher Andrews", "Bartholomew Roberts", *middles]
+    assert card.labels(names) == [
+        *("Ann", "Christo…Anderson", "Christo…Andrews", "Bartholomew Rob…"),
+        *("Mary Elizab… (5)", "Mary Elizab… (6)"),
+    ]
+
+
 def test_no_two_players_share_a_line_style():
     lines = card.race(rounds_of(range(20)), players=20).lines
     assert len({(line.dashes, line.mark) for line in lines}) == 20

@@ -6,6 +6,8 @@ from markupsafe import Markup
 from scorekeeper.store import saved_game
 from tests.server.asking import act, score, start
 
+TWO = {"players": ["Ann", "Ben"]}
+
 
 def test_home_leads_to_the_game_being_played_or_else_to_a_new_one(client):
     assert client.get("/").location == "/new"
@@ -75,6 +77,18 @@ def test_a_higher_total_than_the_winners_says_that_its_owner_left(client):
         client.get(game).json["ending_note"]
         in Markup(client.get("/games/1/print").text).striptags()
     )
+
+
+@pytest.mark.parametrize("teams", [None, [{"name": n, "players": [s]} for s, n in enumerate("NS")]])
+def test_a_higher_total_than_the_winners_says_that_it_came_too_late(client, teams):
+    game = f"/api/games/{client.post('/api/games', json=TWO | {'teams': teams}).json['id']}"
+    score(client, game, 1000, 500, 500, 12_000)
+    correction = {"type": "correct", "turn": 0, "points": 10_000}
+    by_the_rules = client.post(f"{game}/actions", json=correction).json["choices"][0]["id"]
+    assert (
+        client.post(f"{game}/actions", json=correction | {"then": by_the_rules}).json["winner"] == 0
+    )
+    assert "over in round 1. Later turns do not count." in client.get("/history").text
 
 
 def test_records_count_a_game_in_which_a_players_turn_never_came(client):
