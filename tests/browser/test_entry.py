@@ -217,6 +217,22 @@ def test_dice_kept_asks_whether_the_dice_on_offer_were_picked_up(new_game, page)
     game.shows_totals(400, 500)
 
 
+def test_a_poker_pass_keep_is_asked_about_even_over_a_reload_and_can_be_fixed(new_game, page):
+    game = new_game(rules={"carry_over": "poker_pass", "opening": 0})
+    game.act("set_aside", dice=[1, 1]).act("bank").open()
+    tap(page, "Dice kept")
+    game.faces(1)
+    game.bank()
+    expect(button(page, "Threw all six: 100")).to_be_visible()
+    page.reload()
+    tap(page, "Picked up four dice: 300")
+    game.shows_totals(200, 300)
+    tap(page, "Fix a die")
+    tap(dialog(page), "5")
+    tap(page, "Save the keep")
+    game.shows_totals(200, 50)
+
+
 def test_typing_wins_over_a_camera_that_comes_back(game, page, table):
     table.set_camera(CameraState(Health.LOST, "The camera does not answer."))
     game.shows("#camera-note", "does not answer")

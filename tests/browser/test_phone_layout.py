@@ -16,6 +16,15 @@ SIX = ["Christopher Anderson", "Christopher Andrews", LONG_NAME, "Ann", "Anna", 
 ESSENTIALS = "#headline, #stake b, #bank, #totals b, #totals bdi"
 NO_CAMERA = CameraState(Health.LOST, "No camera found. Plug one in, or use a phone.")
 OVERFLOWING = "(all) => all.filter((n) => n.scrollWidth > n.clientWidth).map((n) => n.outerHTML)"
+BROKEN_WORDS = """(all) => all.flatMap((node) => {
+  const text = document.createTreeWalker(node, NodeFilter.SHOW_TEXT).nextNode();
+  return [...text.data.matchAll(/\\S+/g)].filter(({ 0: word, index }) => {
+    const range = new Range();
+    range.setStart(text, index);
+    range.setEnd(text, index + word.length);
+    return range.getClientRects().length > 1;
+  }).flat();
+})"""
 
 
 def assert_in_view(page, *more):
@@ -49,6 +58,7 @@ def test_every_keypad_with_the_coach_and_no_camera(six, page, table):
     ]:
         tap(page, tab)
         assert_in_view(page, *keys.split(", "))
+    assert page.locator("#photo").bounding_box()["y"] == page.locator("#set-up").bounding_box()["y"]
     assert_accessible(page)
 
 
@@ -85,6 +95,15 @@ def test_the_longest_questions_fit_with_their_pictures_and_waiting_throws(six, p
     assert cut_off(page, f"{ESSENTIALS}, #question button") == []
 
 
+def test_the_win_fits_with_what_explains_it(new_game, page):
+    game = new_game(SIX).score(900, 9000, 500, 500, 500, 500).open()
+    game.act("seat", player=1, status="left").act("end")
+    game.shows("#situation", "had more points")
+    for size in SIZES:
+        resize(page, size)
+        assert cut_off(page, "#headline, #situation, #stake b, #totals b, #after > *") == [], size
+
+
 def test_a_warning_of_lost_games_leaves_the_turn_readable(new_game, page, table):
     table.store._database.loss = Loss(cause=Cause.MISSING, backup="games-000004.sqlite")
     resize(page, SMALLEST)
@@ -112,6 +131,7 @@ def test_lists_of_names_cut_none(new_game, page):
     def assert_whole(selector):
         expect(page.locator(selector)).to_have_count(2)
         assert page.locator(selector).evaluate_all(OVERFLOWING) == [], page.url
+        assert page.locator(selector).evaluate_all(BROKEN_WORDS) == [], page.url
         assert_fits(page)
 
     resize(page, SMALLEST)

@@ -26,7 +26,7 @@ DEMO = "demo"
 
 NEWS_SHOWN_S = 10.0
 _MISHAP = "The dice reader hit an error and started again. Check the last roll."
-_BY_HAND = "The camera is off. Enter the dice by hand, or choose a camera in table set-up."
+_BY_HAND = "The camera is off. Enter the dice by hand."
 _WAITING = "Waiting for the camera's picture."
 _BACK = "The camera is back."
 _SETTING_UP = "Table set-up is open, so throws are not scored."
