@@ -35,6 +35,8 @@ class Die:
     doubts: frozenset[Doubt] = frozenset()
     logo: bool = False
     """Its top face is a picture in place of pips."""
+    presence: float = 1
+    """That this is a die at all: one of the two factors of `probability`."""
 
     @property
     def sure(self) -> bool:

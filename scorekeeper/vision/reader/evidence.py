@@ -133,7 +133,8 @@ class Evidence:
             counted = (_COUNT_SHARE * (pips == candidate.pips) for pips in range(1, 7))
             faces = tuple(a * (1 - _COUNT_SHARE) + b for a, b in zip(faces, counted, strict=True))
         doubts = doubts or weakest({Doubt.MAYBE_NO_DIE: presence, Doubt.UNCLEAR_FACE: face})
-        return Die(spot.x, spot.y, spot.size, faces, presence * face, doubts=doubts, logo=logo)
+        place = spot.x, spot.y, spot.size
+        return Die(*place, faces, presence * face, doubts=doubts, logo=logo, presence=presence)
 
     @property
     def _no_ordinary_set(self) -> bool:

@@ -86,7 +86,8 @@ def arrival_of(
     """The chance of each way of coming, for a die whose first frame at rest is `first`."""
     look, spot = first.look, first.match.spot
     before = history.before(look)
-    if not before or before[0].margin(before[0].place_of(spot, look)) < 0:
+    waking = not before or look.time - history.began < settings.waking_s
+    if waking or before[0].margin(before[0].place_of(spot, look)) < 0:
         return {Arrival.FOUND: 1}, None
     earlier = [each for each in before if look.time - each.time > settings.trail_s]
     for each in earlier[:: -max(1, len(earlier) // 4)]:

@@ -11,6 +11,7 @@ from scorekeeper.vision.watcher.explanations import Balance, Explanation, Fate
 from scorekeeper.vision.watcher.inventory import Inventory
 from scorekeeper.vision.watcher.ledger import Ledger
 from scorekeeper.vision.watcher.newcomers import Newcomers
+from scorekeeper.vision.watcher.readings import granted
 from scorekeeper.vision.watcher.settings import Settings
 from scorekeeper.vision.watcher.sightings import Arrival, Rest, TrackedFrame
 
@@ -134,9 +135,13 @@ class Caller:
         self._known.enter(explanation)
         dice = []
         for rest in counted:
-            die = self._known.die(rest)
+            # Whether it is a die has been weighed with the rest, and is a part of `together`.
+            die, no_die = granted(self._known.die(rest)), balance.chance(rest, Fate.NO_DIE)
+            thrown = balance.chance(rest, Fate.THROWN) + no_die
             own = {
-                Doubt.NOT_ONE_THROW: together < SURE and balance.thrown(rest) < SURE,
+                Doubt.MAYBE_NO_DIE: no_die > 1 - SURE
+                or rest.presence < self._settings.least_presence,
+                Doubt.NOT_ONE_THROW: together < SURE and thrown < SURE,
                 Doubt.CUT_OFF: rest.inside < 1,
                 Doubt.UNCLEAR_FACE: rest.brief,
             }

@@ -46,6 +46,13 @@ class Entry:
         return not self.pushed and distance(self.source.spot, self.rest.spot) > self.rest.spot.size
 
     @property
+    def known(self) -> bool:
+        """It is taken for one of the set. A knot in the wood may pass for a die, but not surely."""
+        if self.fate is Fate.OVERLOOKED:
+            return bool(self.rest.die and self.rest.die.sure)
+        return self.fate.on_table
+
+    @property
     def pushed(self) -> bool:
         return self.unaided or self.fate is Fate.KNOCKED
 
@@ -82,10 +89,9 @@ class Balance:
     def best_for(self, roll: tuple[int, ...]) -> Explanation:
         return next(each for each in self.explanations if each.roll == roll)
 
-    def thrown(self, rest: Rest) -> float:
-        """The probability that it was thrown."""
+    def chance(self, rest: Rest, fate: Fate) -> float:
         return sum(
             each.weight
             for each in self.explanations
-            if any(other is rest for other in each.with_fate(Fate.THROWN))
+            if any(other is rest for other in each.with_fate(fate))
         )

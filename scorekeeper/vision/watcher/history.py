@@ -87,11 +87,13 @@ class History:
         self._settings = settings
         self.looks: deque[Look] = deque()
         """The oldest first."""
+        self.began = math.inf
 
     def add(self, look: Look) -> None:
         """One look from before the span is kept too, so that a gap has two sides."""
         looks, settings = self.looks, self._settings
         looks.append(look)
+        self.began = min(self.began, look.time)
         most = max(2 * settings.best_looks + 2, settings.history_bytes // look.frame.nbytes)
         while len(looks) > most // 3 and look.time - looks[1].time > settings.history_s:
             looks.popleft()

@@ -69,10 +69,7 @@ class Inventory:
         thrown = {rest.key for rest in explanation.with_fate(Fate.THROWN)}
         for entry in sorted(explanation.entries, key=lambda entry: entry.rest.since):
             rest = entry.rest
-            if rest.die is None or not entry.fate.on_table:
-                continue
-            # A knot in the wood may pass for a die, but seldom beyond doubt.
-            if entry.fate is Fate.OVERLOOKED and not rest.die.sure:
+            if rest.die is None or not entry.known:
                 continue
             source = self._known.get(entry.source.key) if entry.source else None
             if source and source.rest.key not in thrown:

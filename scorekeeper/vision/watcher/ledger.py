@@ -76,7 +76,7 @@ class Ledger:
         lately = [rest for rest in self._missing if self._first - rest.until < odds.history_s]
         taken = [rest.touched for rest in lately if rest.key not in found]
         vanished = odds.shaken if taken.count(0) > 1 else odds.vanished
-        dice = sum(entry.fate.on_table for entry in entries)
+        dice = sum(entry.known for entry in entries)
         dice -= len(found & {rest.key for rest in self._new})
         thrown = [self._tumbling[e.rest.key] for e in entries if e.fate is Fate.THROWN]
         pushed = any(
@@ -117,21 +117,26 @@ class Ledger:
         # A hand that throws is not setting dice down, and a tablet draws the roll only afterwards.
         besides = min(1, odds.busy_hand * math.exp(min(6 * (early + late), 9))) if throw else 1
 
-        yield max(1 - die, 1e-6), Entry(rest, Fate.NO_DIE)
+        others = max((p for key, p in self._tumbling.items() if key != rest.key), default=0)
+        # What tumbles in among dice, and looks like one, is seldom anything else.
+        among_dice = tumbled * others * (throw and rest.die is not None)
+        yield max(1 - die, 1e-6) * (1 - among_dice * (1 - odds.stray)), Entry(rest, Fate.NO_DIE)
         after = max(0, (rest.since - self._last) / odds.drawn_after_s - 1)
         not_at_once = max(besides, 1 - math.exp(-after))
         yield die * self._drawn(rest) * not_at_once, Entry(rest, Fate.DRAWN)
+        if self._on_screen(rest):
+            die *= odds.on_screen + tumbled * (1 - odds.on_screen)
         yield die * found, Entry(rest, Fate.OVERLOOKED)
         yield (
             die * (handled + unseen) * besides * odds.turned * (odds.swapped if throw else 1),
             Entry(rest, Fate.PLACED),
         )
         if throw:
-            others = max((p for key, p in self._tumbling.items() if key != rest.key), default=0)
             # A hand-held camera may have to turn to find one of the dice just thrown.
             in_view = found if rest.die and self._first <= rest.since else 0
             hidden = (handled + appeared * math.exp(-after)) * odds.uncovered + in_view
             hidden = others * hidden + appeared * math.exp(-after) * odds.too_fast
+            hidden *= 1 if rest.die else odds.unread_and_unseen
             chance = tumbled + unseen + hidden * math.exp(-3 * (early + late))
             if not rest.in_place and rest.until < self._first:  # Gone before any other landed.
                 chance *= odds.fumbled if tumbled > 0.5 else odds.least_chance
@@ -139,15 +144,18 @@ class Ledger:
         if not (rest.in_place or found):
             yield die * self._rolled_on(rest, throw), Entry(rest, Fate.PAUSED)
         if rest.die:
-            yield from self._links.of(rest, throw, besides)
+            for chance, entry in self._links.of(rest, throw, besides):
+                yield die * chance, entry
+
+    def _on_screen(self, rest: Rest) -> bool:
+        reach = self._odds.push_reach
+        return any(distance(spot, rest.spot) < reach * spot.size for spot in self._books.screens)
 
     def _drawn(self, rest: Rest) -> float:
         """A screen stays where it is, and shows the faces that were thrown."""
         odds, appeared = self._odds, rest.came(Arrival.APPEARED)
-        if any(
-            distance(spot, rest.spot) < odds.push_reach * spot.size for spot in self._books.screens
-        ):
-            return odds.drawn * (appeared + rest.came(Arrival.HANDLED) + odds.animated)
+        if self._on_screen(rest):
+            return odds.drawn * (1 - rest.came(Arrival.TUMBLED) + odds.animated)
         echo = any(
             rest.die
             and other.die

@@ -33,7 +33,8 @@ class Links:
             if rest.since < source.until and apart > odds.same_place:
                 continue  # Both were in view at once.
             away = max(0, rest.since - source.until)
-            pushed = math.exp(-((away / odds.push_s) ** 2) - apart / odds.push_reach)
+            far = apart / odds.push_reach + (apart / odds.longest_push) ** 2
+            pushed = math.exp(-((away / odds.push_s) ** 2) - far)
             alone, fumbled = pushed * (1 - source.touched), pushed * source.touched * odds.fumbled
             put_down = by_hand * odds.put_down * self._freshness(source, rest) / fresh
             slid = odds.slid_unseen + odds.misplaced * math.exp(-(apart**2))
@@ -41,12 +42,12 @@ class Links:
             stayed = self._stayed(rest, source) if apart < odds.same_place else 0
             skidded = alone + odds.misplaced * besides * self._in_step(rest, source)
 
-            face, die = _same_face(source, rest), rest.presence
+            face = _same_face(source, rest)
             moved = put_down + stayed + (slid + fumbled) * besides
-            yield die * face * moved, Entry(rest, Fate.MOVED, source)
-            yield die * face * skidded, Entry(rest, Fate.MOVED, source, unaided=True)
+            yield face * moved, Entry(rest, Fate.MOVED, source)
+            yield face * skidded, Entry(rest, Fate.MOVED, source, unaided=True)
             knocked = alone * hit * (1 + face) / 2 + fumbled * by_hand
-            yield die * knocked, Entry(rest, Fate.KNOCKED, source)
+            yield knocked, Entry(rest, Fate.KNOCKED, source)
 
     def _stayed(self, rest: Rest, source: Rest) -> float:
         """That it never left this place."""

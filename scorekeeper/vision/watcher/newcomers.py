@@ -27,8 +27,7 @@ class Newcomers:
 
     def settled(self, hand_at_work: bool) -> bool:
         settings, lain_s = self._settings, self.lain_s
-        young = (self._time - rest.since < settings.rest_s for rest in self.dice if rest.in_place)
-        if any(young) and lain_s < settings.patience_s:
+        if any(self._young(rest) for rest in self.dice) and lain_s < settings.patience_s:
             return False
         if lain_s < settings.clearer_s and self._may_clear():
             return False
@@ -49,6 +48,10 @@ class Newcomers:
             if rest.in_place and rest.presence * rest.came(Arrival.TUMBLED) ** 4 > least
         ]
 
+    def _young(self, rest: Rest) -> bool:
+        """In two frames, however far apart, a spinning die may happen to look the same."""
+        return rest.in_place and (self._time - rest.since < self._settings.rest_s or rest.glimpsed)
+
     def _not_held(self, rests: Sequence[Rest]) -> list[Rest]:
         """Beside a throw, or dice that came at the same time, what seems a hand may be a shadow."""
         if self._any_tumbled(rests):
@@ -68,14 +71,18 @@ class Newcomers:
     def _may_clear(self) -> bool:
         """Would the dice be unsure now, and could further looks help?"""
         came = [rest for rest in self.loose if not rest.came(Arrival.FOUND)]
-        least = self._settings.least_suspect
-        unread = (r for r in came if not r.die and r.in_place and r.presence > least)
+        unread = (r for r in came if not r.die and r.in_place and self._worth_a_wait(r))
         if any(rest.clearing or rest.brief for rest in unread if self._apart(rest)):
             return True
         dice = [rest.die for rest in came if rest.die]
         doubts = {doubt for die in dice for doubt in die.doubts}
         sure = is_sure(math.prod(die.probability for die in dice), doubts)
         return not sure and any(rest.clearing for rest in came if rest.die)
+
+    def _worth_a_wait(self, unread: Rest) -> bool:
+        settings, tumbled = self._settings, unread.came(Arrival.TUMBLED)
+        came = tumbled + (1 - tumbled) * settings.unread_and_unseen
+        return unread.presence * came > settings.least_suspect
 
     def _suspect(self, rest: Rest) -> bool:
         """Might this unreadable thing be a die?"""
@@ -94,6 +101,5 @@ class Newcomers:
 def _guessed(rest: Rest) -> Rest:
     """As a die that the players are to be asked about."""
     spot, doubts = rest.spot, frozenset([Doubt.MAYBE_NO_DIE, Doubt.UNCLEAR_FACE])
-    chance = rest.presence * _ANY_FACE[0]
-    die = FollowedDie(spot.x, spot.y, spot.size, _ANY_FACE, chance, 0, doubts=doubts)
+    die = FollowedDie(spot.x, spot.y, spot.size, _ANY_FACE, _ANY_FACE[0], 0, doubts=doubts)
     return replace(rest, die=die, presence=1)

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 import cv2
 
-from scorekeeper.vision.doubt import is_sure
+from scorekeeper.vision.doubt import Doubt, is_sure, weakest
 from scorekeeper.vision.reader.crops import crop
 from scorekeeper.vision.reading import Die, Frame, Reading, Spot, distance
 from scorekeeper.vision.throws import FollowedDie
@@ -15,6 +15,8 @@ from scorekeeper.vision.watcher.history import Box
 from scorekeeper.vision.watcher.settings import Settings
 
 PICTURE_PIXELS = 96
+
+AnyDie = TypeVar("AnyDie", bound=Die)
 
 
 class DiceReader(Protocol):
@@ -33,6 +35,13 @@ def locate_in(reader: DiceReader, frame: Frame, box: Box, size: float) -> list[S
         return []
     spots = [replace(s, x=s.x + left, y=s.y + top) for s in reader.locate(part, size)]
     return [spot for spot in spots if not box.distance_to(spot)]
+
+
+def granted(die: AnyDie) -> AnyDie:
+    """Its reading, once it is taken to be a die."""
+    face = die.probability / die.presence
+    doubts = (die.doubts - {Doubt.MAYBE_NO_DIE}) or weakest({Doubt.UNCLEAR_FACE: face})
+    return replace(die, probability=face, presence=1, doubts=doubts)
 
 
 @dataclass(frozen=True)
@@ -72,11 +81,14 @@ class Readings:
 
     @property
     def presence(self) -> float:
-        """The chance that this is a die, by the share of its best looks that saw one."""
+        """The chance that this is a die, going by its looks alone."""
         if self.die is None:
             return max((read.suspicion for read in self._best), default=0)
-        seen = sum(read.die is not None for read in self._best) / len(self._best)
-        return min(1, max(self.die.probability / self.die.confidence, 0.9 * seen))
+        return self.die.presence
+
+    @property
+    def numerals(self) -> bool:
+        return bool(self.die and Doubt.NUMERALS in self.die.doubts and self.die.confidence < 0.5)
 
     @property
     def wanted(self) -> bool:
@@ -107,7 +119,14 @@ class Readings:
             self._picture = cv2.imencode(".jpg", crop(frame, spot, PICTURE_PIXELS))[1].tobytes()
         self._reads.append(_Read(quality, die, (1 - reading.complete) * bool(reading.suspects)))
         self._reads.sort(key=lambda read: -read.quality)
-        self.die = None
-        if dice := [read.die for read in self._best if read.die]:
-            whole = self._reader.fuse(dice, missed=len(self._best) - len(dice))
-            self.die = FollowedDie(**vars(whole), id=0, picture=self._picture)
+        dice = [read.die for read in self._best if read.die]
+        self.die = self._fused(dice, missed=len(self._best) - len(dice)) if dice else None
+
+    def _fused(self, looks: Sequence[Die], missed: int) -> FollowedDie:
+        """What it shows is kept apart from whether it is a die, on which its arrival bears too."""
+        face = self._reader.fuse([granted(look) for look in looks])
+        seen = len(looks) / (len(looks) + missed)
+        presence = 1 - (1 - max(look.presence for look in looks)) ** seen
+        doubts = face.doubts | weakest({Doubt.MAYBE_NO_DIE: presence})
+        die = replace(face, probability=face.probability * presence, presence=presence)
+        return FollowedDie(**vars(replace(die, doubts=doubts)), id=0, picture=self._picture)

@@ -100,6 +100,8 @@ class Settings:
     history_s: float = 2
     history_bytes: int = 84_000_000
     """The frames kept. Those larger than 720p reach the second limit first, and are thinned."""
+    waking_s: float = 0.3
+    """A camera finds its exposure and focus in this time. What stops within it lay there before."""
     repeat_s: float = 0.15
     """A frame like the last, this soon after movement, may be the camera's repeat of it."""
     gap_s: float = 0.6
@@ -131,6 +133,8 @@ class Settings:
     least_suspect: float = 0.12
     """That for a dark thing with no score. Near the picture's edge, where hands leave traces, it
     is a quarter of this."""
+    least_presence: float = 0.7
+    """What looks less like a die than this is asked about, however it came."""
     touching: float = 0.85
     shadow_reach: float = 1.6
     """Closer than this to a die, such a thing is a part of it; or, if dark, may be its shadow."""
@@ -187,6 +191,12 @@ class Settings:
     drawn: float = 0.6
     drawn_anew: float = 0.05
     """What comes from nowhere is a picture: of a die in view, or of one that is not."""
+    on_screen: float = 0.1
+    """A real die lies where pictures of dice were drawn, and was not seen to tumble there."""
+    stray: float = 0.15
+    """What tumbles in among dice, and is read as one, is something else."""
+    unread_and_unseen: float = 0.25
+    """A thrown die can be neither read nor seen on its way."""
     animated: float = 0.1
     """On a screen, a die seems to tumble."""
     too_fast: float = 0.15
@@ -204,7 +214,9 @@ class Settings:
     set_size: int = 6
     push_s: float = 0.35
     push_reach: float = 1.3
-    """A die that was pushed lies again within about this time, and this distance."""
+    longest_push: float = 5
+    """A die that was pushed lies again within about this time and this distance, and hardly ever
+    beyond that one."""
     hand_span: float = 3
     hand_speed: float = 12
     two_hands: float = 0.03

@@ -52,6 +52,8 @@ class Rest:
     """The chance that it was a hand that took it from its place."""
     brief: bool = False
     """It was seen in too few frames to be known to have stopped."""
+    glimpsed: bool = False
+    """It was seen in few frames, though they may span a long time."""
     clearing: bool = False
     """Its reading is unsure, and further looks may help."""
     inside: float = 1

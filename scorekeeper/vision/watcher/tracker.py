@@ -67,6 +67,7 @@ class Tracker:
         self.tracks: list[Track] = []
         self._fixtures: list[tuple[Look, Spot, Picture]] = []
         """Things that proved to be no dice. They are not followed, only recognised."""
+        self._pips_seen = False
         self.restless: list[Spot] = []
         """New finds that did not keep still until this look: a die may be spinning there."""
 
@@ -85,12 +86,16 @@ class Tracker:
     def rests(
         self, inside: Callable[[Spot], float], fits: Callable[[Spot], bool]
     ) -> tuple[Rest, ...]:
-        """A new find that is unsure, and does not fit the size of the other dice, is none."""
+        """A new find is no die if it is unsure and of the wrong size, or is print among pips."""
         rests = []
+        self._pips_seen |= any(t.readings.die and t.readings.die.sure for t in self.tracks)
         for track in self.tracks:
             rest = self._rest(track, inside(track.spot))
-            is_die = track.judged or fits(rest.spot) or (rest.die and rest.die.sure)
-            rests.append(rest if is_die else replace(rest, die=None, presence=0, clearing=False))
+            if not (track.judged or fits(rest.spot) or (rest.die and rest.die.sure)):
+                rest = replace(rest, die=None, presence=0, clearing=False)
+            elif not track.judged and self._pips_seen and track.readings.numerals:
+                rest = replace(rest, die=None, presence=self._settings.least_suspect)
+            rests.append(rest)
         return tuple(rests)
 
     def follow(self, look: Look, last: Look, scene: Scene) -> None:
@@ -291,6 +296,7 @@ class Tracker:
             track.touched,
             brief=track.frames < settings.least_frames
             and track.until - track.since < settings.rest_s,
+            glimpsed=track.frames < settings.least_frames,
             clearing=readings.wanted and track.in_place and not track.judged,
             inside=inside,
         )
