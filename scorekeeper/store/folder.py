@@ -57,7 +57,9 @@ def make(data_dir: Path) -> None:
 
 
 @contextmanager
-def sole_use(data_dir: Path) -> Iterator[None]:
+def sole_use(
+    data_dir: Path, advice: str = "Stop that one, or give this one its own --data-dir."
+) -> Iterator[None]:
     """Holds the folder for one server. SQLite's lock is portable, and dies with the process."""
     make(data_dir)
     try:
@@ -66,8 +68,7 @@ def sole_use(data_dir: Path) -> Iterator[None]:
     except sqlite3.Error as error:
         if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
             raise StoreError(
-                f"Another scorekeeper is already using {data_dir}. "
-                "Stop that one, or give this one its own --data-dir."
+                f"Another scorekeeper is already using {data_dir}. {advice}"
             ) from error
         raise StoreError(f"Cannot write to the data folder {data_dir}: {error}.") from error
     with closing(lock):

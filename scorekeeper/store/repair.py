@@ -45,7 +45,7 @@ def restore(data_dir: Path, chosen: Path | None = None) -> Restored | None:
     """None if nothing is damaged and no backup was chosen."""
     if chosen and not schema.is_usable_backup(chosen):
         raise StoreError(f"{chosen} is not a sound backup that this version can read.")
-    with folder.sole_use(data_dir):
+    with folder.sole_use(data_dir, "Stop it, then restore."):
         try:
             damage = examine(data_dir)
         except schema.DamagedDatabase:

@@ -168,7 +168,7 @@ def test_a_named_backup_brings_back_a_deleted_game_but_not_under_a_running_table
 ):
     with folder.sole_use(data_dir), table_at(data_dir) as client:
         client.delete("/api/games/2")
-        assert "already using" in run("restore", folder.backups(data_dir)[-1])[1]
+        assert "Stop it, then restore" in run("restore", folder.backups(data_dir)[-1])[1]
     assert "not a sound backup" in run("restore", loss.tally_file(data_dir))[1]
     assert "Brought back 1 game " in run("restore", folder.backups(data_dir)[-1])[1]
     assert games_in(data_dir) == FOUR_GAMES
