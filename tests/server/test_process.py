@@ -66,7 +66,7 @@ def test_a_disk_that_takes_no_more_refuses_the_action_until_it_does(data_dir):
 def test_500_mb_hold_the_camera_and_a_64_megapixel_photo(data_dir, monkeypatch):
     monkeypatch.delenv("OPENBLAS_NUM_THREADS", raising=False)
     monkeypatch.delenv("OMP_NUM_THREADS", raising=False)
-    Image.new("L", (9248, 6936)).save(photo := BytesIO(), "JPEG")
+    Image.new("RGB", (9248, 6936)).save(photo := BytesIO(), "JPEG")
     with running(data_dir, camera="demo") as server:
         resource.prlimit(server.process.pid, resource.RLIMIT_DATA, (500_000_000, 500_000_000))
         server.json("/api/games", NEW_GAME)
