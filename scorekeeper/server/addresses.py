@@ -6,6 +6,7 @@ sent or looked up to find them.
 
 import re
 import socket
+from collections.abc import Iterable
 from contextlib import suppress
 from ipaddress import IPv4Address, IPv4Network, ip_address
 from pathlib import Path
@@ -75,12 +76,19 @@ def hosts(listening_on: str = EVERY_ADDRESS[0]) -> list[str]:
         return [listening_on]
     ranked = sorted(
         (_unlikeliness(adapter.nice_name, ip, each.network_prefix), str(ip))
-        for adapter in ifaddr.get_adapters()
+        for adapter in _adapters()
         for each in adapter.ips
         if isinstance(each.ip, str)
         and not ((ip := IPv4Address(each.ip)).is_loopback or ip.is_link_local)
     )
     return [*(host for _, host in ranked), local_name()]
+
+
+def _adapters() -> Iterable[ifaddr.Adapter]:
+    try:
+        return ifaddr.get_adapters()
+    except OSError:  # The machine's own browser can still keep score.
+        return []
 
 
 def _unlikeliness(adapter: str, ip: IPv4Address, prefix_bits: int) -> tuple[bool, ...]:

@@ -55,6 +55,15 @@ def test_wifi_that_comes_up_after_the_start_is_offered(adapters, client):
     assert client.get("/api/pairing").json["link"].startswith(f"http://{WIFI}:80/pair")
 
 
+def test_a_computer_that_cannot_list_its_adapters_still_offers_its_name(client, monkeypatch):
+    def refuse():
+        raise OSError("The request is not supported.")
+
+    monkeypatch.setattr(ifaddr, "get_adapters", refuse)
+    assert addresses.hosts() == [addresses.local_name()]
+    assert client.get("/devices").status_code == 200
+
+
 def test_an_address_that_a_device_has_reached_beats_any_guess(adapters, client):
     adapters.update(wlan0=(WIFI, 24), eth0=("10.9.9.9", 24))
     for reached, offered in (("10.9.9.9", "10.9.9.9"), ("192.0.2.1", WIFI), ("kitchen", WIFI)):
