@@ -2,9 +2,9 @@
 
     python -m calibration.emulation pi windows
 
-Each reads a rendered photo and follows a rendered throw; the Pi also serves HTTP and HTTPS.
-Neither has a camera, or says anything of speed. It needs Debian 12 on x86-64, with the packages
-qemu-user-static and wine, and micromamba for Windows' Python.
+Each reads a rendered photo, follows a rendered throw, and serves HTTP and HTTPS. Neither has a
+camera, or says anything of speed. It needs Debian 12 on x86-64, with the packages qemu-user-static,
+wine and binutils-mingw-w64-x86-64, and micromamba for Windows' Python.
 """
 
 import json
@@ -20,8 +20,9 @@ import click
 import cv2
 import numpy as np
 
+from calibration.install import play
 from calibration.rigs.packaging import PI, WINDOWS, build, run
-from calibration.rigs.server_process import PATIENCE_SECONDS, running
+from calibration.rigs.server_process import PATIENCE_SECONDS, Client, running
 from scorekeeper.server.certificate import FILE_NAME
 from scorekeeper.simulation.stage import Stage
 from scorekeeper.simulation.tabletop import Tabletop
@@ -36,6 +37,8 @@ _CPUINFO = "".join(
     "CPU architecture: 8\nCPU variant\t: 0x0\nCPU part\t: 0xd08\nCPU revision\t: 3\n\n"
     for core in range(4)
 )
+# Wine 8 lacks this DLL, in which pydantic and cryptography look for one function.
+_RANDOM_BYTES_DLL = "LIBRARY bcryptprimitives\nEXPORTS\nProcessPrng = advapi32.SystemFunction036\n"
 _CAMERA_BACKENDS = (
     "from cv2 import videoio_registry as r; print(*map(r.getBackendName, r.getCameraBackends()))"
 )
@@ -63,6 +66,12 @@ def _check_reading(python: Callable[..., str], camera_backend: str) -> None:
             raise click.ClickException(f"{words[0]} gave {lines} for {ROLL}.")
     if camera_backend not in python("-c", _CAMERA_BACKENDS).split():
         raise click.ClickException(f"OpenCV has no {camera_backend}.")
+
+
+def _check_https(server: Client, data_dir: Path) -> None:
+    trust = ssl.create_default_context(cafile=data_dir / FILE_NAME)
+    page = server.json("/api/camera/phone")["page"]
+    urlopen(page, timeout=PATIENCE_SECONDS, context=trust).close()
 
 
 def _unpack_debian_arm64(folder: Path, *packages: str) -> Path:
@@ -96,34 +105,36 @@ def as_pi(wheel: Path, folder: Path) -> str:
     ]
     _check_reading(partial(run, *python), asked_for(PI.platform, PI.machine).camera)
     with running(folder / "games", program=[*python, "-m", "scorekeeper"]) as server:
-        trust = ssl.create_default_context(cafile=folder / "games" / FILE_NAME)
-        page = server.json("/api/camera/phone")["page"]
-        urlopen(page, timeout=PATIENCE_SECONDS, context=trust).close()
+        _check_https(server, folder / "games")
     return "read a photo, followed a throw, has V4L2, and served the camera page over HTTPS"
 
 
 def as_windows(wheel: Path, folder: Path) -> str:
-    """`serve` is left out: pydantic wants a DLL that Wine 8 lacks."""
     home = folder / "python"
     create = ("micromamba", "create", "--yes", "--quiet", "--channel=conda-forge")
     run(*create, "--platform=win-64", f"--prefix={home}", f"python={WINDOWS.python}")
     site = home / "Lib" / "site-packages"
     WINDOWS.uv_pip("install", "--only-binary=:all:", f"--target={site}", wheel)
     (site / "sitecustomize.py").write_text("import sys\nsys.modules['_wmi'] = None  # hangs Wine\n")
-    wine = partial(
-        run,
-        WINEPREFIX=str(folder / "wine"),
-        WINEDEBUG="-all",
-        WINEDLLOVERRIDES="ucrtbase=n;mscoree=;mshtml=",
-        WINEPATH=f"Z:{home / 'Library' / 'bin'}",
-    )
-    wine("wineboot", "--init", WINEDLLOVERRIDES="mscoree=;mshtml=")
+    wine = [
+        *("env", "PYTHONPATH=", f"WINEPREFIX={folder / 'wine'}", "WINEDEBUG=-all"),
+        f"WINEPATH=Z:{home / 'Library' / 'bin'}",
+    ]
+    run(*wine, "WINEDLLOVERRIDES=mscoree=;mshtml=", "wineboot", "--init")
     try:
-        python = partial(wine, "wine", home / "python.exe")
-        _check_reading(python, asked_for(WINDOWS.platform, WINDOWS.machine).camera)
+        (exports := folder / "random.def").write_text(_RANDOM_BYTES_DLL)
+        dll = folder / "wine" / "drive_c" / "windows" / "system32" / "bcryptprimitives.dll"
+        run("x86_64-w64-mingw32-ld", "--shared", "--entry=0", "-o", dll, exports)
+        python = [*wine, "WINEDLLOVERRIDES=ucrtbase=n", "wine", str(home / "python.exe")]
+        _check_reading(partial(run, *python), asked_for(WINDOWS.platform, WINDOWS.machine).camera)
+        # Wine's Python does not start if its error stream is a file.
+        quietly = ["sh", "-c", 'exec "$@" 2>/dev/null', "sh", *python, "-m", "scorekeeper"]
+        with running(games := Path("windows-games"), "demo", quietly) as server:
+            _check_https(server, games)
+            played = play(server)
     finally:
-        wine("wineserver", "--wait")
-    return "read a photo, followed a throw, and has Media Foundation"
+        run(*wine, "wineserver", "--wait")
+    return f"read a photo, followed a throw, has Media Foundation, and serves HTTPS; {played}"
 
 
 CHECKS = {"pi": as_pi, "windows": as_windows}
