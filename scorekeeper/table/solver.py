@@ -1,4 +1,4 @@
-"""Solves games one at a time, each in a process of the lowest priority, and remembers them.
+"""Solves games one at a time, each in a process of low priority, and remembers them.
 
 That process is this module. It reads its terms from its input and writes the tables to its
 output, and it stops when its input closes, so it cannot outlive the server.
@@ -21,12 +21,15 @@ from scorekeeper.store.solved import SolvedGames, packed, unpacked
 
 log = logging.getLogger(__name__)
 
+NICENESS = 10
+"""A tenth of a core that others want. With less, a busy computer would take many minutes."""
+
 _MODELS_IN_MEMORY = 6
 _ONE_THREAD = dict.fromkeys(
     ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
 )
 if sys.platform == "win32":
-    _UNOBTRUSIVE = subprocess.IDLE_PRIORITY_CLASS | subprocess.CREATE_NO_WINDOW
+    _UNOBTRUSIVE = subprocess.BELOW_NORMAL_PRIORITY_CLASS | subprocess.CREATE_NO_WINDOW
 else:
     _UNOBTRUSIVE = 0
 
@@ -118,7 +121,7 @@ class Solver:
             )
         with process:
             if sys.platform != "win32":
-                os.setpriority(os.PRIO_PROCESS, process.pid, 19)
+                os.setpriority(os.PRIO_PROCESS, process.pid, NICENESS)
             assert process.stdin and process.stdout
             pickle.dump(terms, process.stdin)
             process.stdin.flush()
