@@ -94,7 +94,8 @@ def _compulsion(position: Position, keep: Keep | None, points: int) -> str | Non
 
 
 def _why_roll(position: Position, found: Prospects, points_advice: Advice) -> str:
-    advice, bank = found.advice, found.best("bank")
+    advice, banks = found.advice, (choice for choice in found.choices if choice.move == "bank")
+    bank = next(banks, None)  # the Bank button's, which the player is tempted by
     if compulsion := _compulsion(position, advice.keep, advice.points):
         return compulsion
     if bank and position.rival is not None and _total(position, bank) <= _best_rival(position):

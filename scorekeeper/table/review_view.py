@@ -1,5 +1,6 @@
 """The review as people read it. A "point" of chance is one in a hundred."""
 
+import math
 from dataclasses import asdict
 
 from scorekeeper.game.odds.coach import kept_dice
@@ -78,8 +79,16 @@ def _player(position: Position, review: Review, index: int) -> Json:
         "end": float(review.end[index]),
         "text": _summary(luck, judgement if judged else None),
         "mistakes": [_moment(mistake) for mistake in mistakes],
-        "moments": [_moment(moment) for moment in sorted(moments, key=lambda m: m.turn)],
+        "moments": [_moment(moment) for moment in sorted(moments, key=_when)],
     }
+
+
+def _when(moment: TurningPoint) -> tuple[int, float, bool]:
+    """The stake only rises in a turn, and a choice comes before the throw that it leads to."""
+    if isinstance(moment, Stroke):
+        return moment.turn, moment.stake, True
+    assert isinstance(moment, Mistake)
+    return moment.turn, moment.made.points if moment.made else math.inf, False
 
 
 def _turn(turn: ReviewedTurn) -> Json:

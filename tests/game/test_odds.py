@@ -67,6 +67,25 @@ def test_the_odds_agree_with_a_plain_solver(game):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize(
+    "game",
+    [
+        new_game("five-thousand"),
+        new_game("kingdom-come", dice=5, full_house="+250", hot_dice="must_if_one_roll"),
+        play(new_game("ten-thousand", target=2500, overshoot="bust"), 1100, 0),
+    ],
+)
+def test_the_odds_under_the_variants_agree_with_a_plain_solver(game):
+    rules, least, total = game.rules, game.position.least_bank, game.position.side.total
+
+    def banked(points):
+        return None if points < least else 0 if rules.busts(total, points) else points
+
+    expected = plain.solver(rules, banked)(rules.dice, 0)
+    assert best_for_points(game.position).worth == pytest.approx(expected, abs=1e-3)
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["poker_pass", "piggyback"])
 @pytest.mark.parametrize("kept", ["5", "1 5", "4 4 4", "6 6 6 6 6"])
 def test_the_worth_of_a_pick_up_agrees_with_a_plain_solver(kind, kept, plain_play_in):

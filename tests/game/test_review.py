@@ -99,6 +99,12 @@ def test_a_timid_bank_is_told_with_its_dice_and_its_cost():
     assert mistake in ann["moments"]
 
 
+def test_the_moments_of_one_turn_are_told_in_the_order_that_they_happened():
+    ann = reviewed(play(DUEL, roll("5 2 3 4 4"), roll("1 1 1 5"), BANK))["players"][0]
+    told = [moment["text"].split()[2] for moment in ann["moments"]]
+    assert told == ["threw", "threw", "banked"]
+
+
 def test_typed_turns_are_left_out_of_judgement_and_it_says_so():
     found = reviewed(play(DUEL, 50, roll("1 1 1 5 2"), keep("5"), 50, 0, actions.Pass()))
     assert [player["judgement"] for player in found["players"]] == [0, 0]

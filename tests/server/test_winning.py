@@ -9,8 +9,9 @@ import pytest
 from calibration.rigs.server_process import running
 from scorekeeper.server import create_app
 from scorekeeper.store import solved
+from scorekeeper.table.solver import NICENESS
 from tests.game.coached import FIVE
-from tests.server.asking import act, start
+from tests.server.asking import act, score, start
 
 pytestmark = pytest.mark.slow
 
@@ -79,6 +80,14 @@ def test_a_player_alone_is_coached_for_points(client):
     assert (odds["winning"]["chances"], odds["winning"]["text"]) == ([1], odds["coach"]["text"])
 
 
+def test_the_reason_to_roll_on_answers_the_bank_that_the_button_offers(client):
+    game = start(client, ["Ann", "Ben", "Cy", "Di"], rules=FIVE)
+    score(client, game, 500, 950, 950, 950)
+    act(client, game, "roll", dice=[5, 5, 5, 2, 3])
+    text = client.get(f"{game}/odds?goal=win").json["winning"]["text"]
+    assert text.endswith("stopping now would be too easy to beat.")
+
+
 def test_an_unknown_goal_is_refused(client):
     refused = client.get(f"{start(client, rules=QUICK)}/odds?goal=fun")
     assert (refused.status_code, refused.json["error"]) == (400, '"goal" must be points or win.')
@@ -89,13 +98,13 @@ def humble_children(parent):
     for file in Path("/proc").glob("[0-9]*/stat"):
         with suppress(OSError):
             fields = file.read_text().rpartition(")")[2].split()
-            if (int(fields[1]), int(fields[16])) == (parent, 19):
+            if (int(fields[1]), int(fields[16])) == (parent, NICENESS):
                 found.append(int(file.parent.name))
     return found
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
-def test_the_solver_has_the_lowest_priority_and_dies_with_a_killed_server(data_dir):
+def test_the_solver_has_low_priority_and_dies_with_a_killed_server(data_dir):
     with running(data_dir) as server:
         server.json("/api/games", {"players": ["Ann", "Ben"], "rules": {"target": 20_000}})
         for _ in range(500):
