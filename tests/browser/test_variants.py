@@ -83,6 +83,18 @@ def test_a_sum_an_adjustment_and_new_rules_go_on_the_card(game, page):
     assert game.state["revision"] == 3
 
 
+def test_in_mid_turn_the_rules_say_when_they_can_be_changed(game):
+    rules = game.act("roll", dice=[1, 1, 1, 2, 3, 4]).menu("Rules")
+    expect(rules).to_contain_text("first finish this turn or undo it")
+    expect(button(rules, "Change the rules")).to_have_count(0)
+
+
+def test_the_final_round_tells_the_leader_the_lead_and_the_others_what_to_beat(new_game):
+    game = new_game(rules={"opening": 0, "rounds": 2}).score(800, 500).open()
+    game.shows("#situation", "Last round: 300 ahead of Ben")
+    game.score(0).shows("#situation", "Last round: beat 800 (Ann), 301 more to lead")
+
+
 def test_five_dice_to_an_exact_finish_on_a_phone(new_game, page):
     rules = {"preset": "five-thousand", "overshoot": "bust", "rounds": 20}
     resize(page, SMALLEST)

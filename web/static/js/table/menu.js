@@ -19,7 +19,12 @@ export function openRules() {
     dialog.close();
     openRuleChange();
   };
-  dialog.append(el("footer", {}, button([icon("pencil"), "Change the rules"], change)));
+  const { roll, kept, picked_up } = state.turn;
+  const offer =
+    roll || kept.length || picked_up
+      ? el("p", { class: "hint" }, "To change the rules, first finish this turn or undo it.")
+      : button([icon("pencil"), "Change the rules"], change);
+  dialog.append(el("footer", {}, offer));
 }
 
 async function endEarly() {

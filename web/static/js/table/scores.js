@@ -26,10 +26,8 @@ function note({ rules, phase, scorecard, players }, index) {
 
 function teamNote({ players, phase }, members) {
   const own = members.map((index) => players[index]);
-  if (!own[0].on_board && phase !== "over") {
-    return `${own.map(({ name }) => name).join(", ")}: not on the board yet`;
-  }
-  return own.map(({ name, total }) => `${name} ${number(total)}`).join(" · ");
+  const names = own.map(({ name }) => name).join(", ");
+  return own[0].on_board || phase === "over" ? names : `${names}: not on the board`;
 }
 
 /** The target, or the leader's total in a game that has none. */
@@ -58,8 +56,12 @@ function standingRow({ name, total, toWin, away, note, mark, share }) {
     { class: away ? "away" : null, "aria-current": Boolean(mark) },
     mark && icon(mark),
     el("span", { class: "who" }, playerName(name), el("small", { class: "name" }, note)),
-    toWin && el("span", { class: "chance" }, toWin, el("span", { class: "unseen" }, " to win")),
-    el("b", { class: "total" }, number(total)),
+    el(
+      "span",
+      { class: "figures" },
+      toWin && el("span", { class: "chance" }, toWin, el("span", { class: "unseen" }, " to win")),
+      el("b", { class: "total" }, number(total)),
+    ),
   );
   row.style.setProperty("--share", share);
   return row;
@@ -128,6 +130,7 @@ export function drawScores(state, onCell) {
   const pad = byId("pad");
   byId("rules-name").textContent = [state.name, state.rules.name].filter(Boolean).join(" · ");
   pad.dataset.crowd = few ? "few" : count <= SOME_PLAYERS ? "some" : "many";
+  pad.classList.toggle("teams", Boolean(state.teams));
   pad.style.setProperty("--players", count);
   paint(byId("totals"), standings, (rows) => rows.map(standingRow));
   showCurrent(byId("totals"), standings);

@@ -25,19 +25,23 @@ function afterwards({ solo, round, ended_early, ending_note }) {
   return [when, ending_note, solo?.text];
 }
 
+function chase(state) {
+  const { to_beat, leader, more_to_lead } = state.needs;
+  const rival = sideOf(state, leader).name;
+  const lead = sideOf(state, state.current).total - to_beat;
+  if (lead > 0) return `${number(lead)} ahead of ${rival}`;
+  const gap = more_to_lead ? `${number(more_to_lead)} more to lead` : "enough to lead";
+  return `beat ${number(to_beat)} (${rival}), ${gap}`;
+}
+
 /** What the player must know now. */
 function situation(state) {
   const { phase, needs, exact, last_round } = state;
   if (phase === "roll_off") return ["The highest two dice start."];
   if (phase === "over") return afterwards(state);
   const lines = [];
-  if (needs.to_beat !== null) {
-    const gap = needs.more_to_lead
-      ? `${number(needs.more_to_lead)} more to lead`
-      : "enough to lead";
-    const leader = sideOf(state, needs.leader).name;
-    lines.push(`Last round: beat ${number(needs.to_beat)} (${leader}), ${gap}`);
-  } else if (last_round) lines.push("Last round");
+  if (needs.to_beat !== null) lines.push(`Last round: ${chase(state)}`);
+  else if (last_round) lines.push("Last round");
   if (exact?.busts) lines.push(`A bust: past the ${number(exact.needs)} needed`);
   else if (needs.more_to_open) lines.push(`${number(needs.more_to_open)} more to get on the board`);
   else if (exact) lines.push(`Needs exactly ${number(exact.needs)}`);
