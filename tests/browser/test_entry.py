@@ -238,7 +238,8 @@ def test_typing_wins_over_a_camera_that_comes_back(game, page, table):
     game.shows("#camera-note", "does not answer")
     with page.expect_response("**/typing"):
         game.faces(1, 1, 5)
-    table.set_camera(CameraState(Health.OK))
+    table.set_camera(CameraState(Health.OK, "The camera is back."))
+    expect(page.get_by_text("The camera is back.").locator("visible=true")).to_have_count(1)
     table.on_throw(throw_of(1, 1, 5, 2, 3, 4))
     expect(page.locator("#camera-status")).not_to_contain_text("No camera")
     game.faces(2, 3, 4)

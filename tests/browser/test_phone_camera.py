@@ -34,6 +34,14 @@ if (navigator.wakeLock) navigator.wakeLock.request = async () => {
   locks += 1;
   return { released: false, release() {} };
 };"""
+# Chromium's made-up camera has no torch, and faces no way.
+WITH_A_TORCH = """() => {
+  const track = MediaStreamTrack.prototype;
+  track.getCapabilities = () => ({ torch: true });
+  track.applyConstraints = async function (wanted) {
+    Object.assign(this, { lit: wanted.advanced[0].torch, facing: wanted.facingMode });
+  };
+}"""
 
 
 class Evening:
@@ -181,6 +189,20 @@ def test_it_comes_back_by_itself(evening, client, new_phone, pushed):
     says(phone, "Looking for the scorekeeper…")
     evening.start()
     films_again()
+
+
+def test_the_back_cameras_torch_is_lit_again_after_a_call(new_phone):
+    phone = new_phone()
+    says(phone, FILMING)
+    expect(phone.locator("#torch")).to_be_hidden()
+    phone.evaluate(WITH_A_TORCH)
+    tap(phone, "Torch")
+    expect(phone.locator("#torch")).to_have_attribute("aria-pressed", "true")
+    phone.evaluate(f"{TRACK}.stop()")
+    phone.wait_for_function(f"() => {TRACK}?.readyState === 'live' && {TRACK}.lit")
+    assert phone.evaluate(f"{TRACK}.facing") == "environment"
+    tap(phone, "Torch")
+    phone.wait_for_function(f"() => {TRACK}.lit === false")
 
 
 def test_frames_shrink_on_slow_wifi_and_go_one_at_a_time(new_phone, pushed):
