@@ -60,8 +60,11 @@ _WATCH_TABLET = """(game) => {
   let revision = 0;
   new EventSource(`/api${game}/events`).onmessage = (event) => {
     const state = JSON.parse(event.data);
-    const note = () => rolls.push([Date.now(), state.last_roll.dice.toSorted()]);
-    if (state.revision > revision && state.last_roll) requestAnimationFrame(() => setTimeout(note));
+    const note = () => {
+      rolls.push([Date.now(), state.turn.roll.toSorted()]);
+      setTimeout(() => document.getElementById("bank").click(), 1000);
+    };
+    if (state.revision > revision && state.turn.roll) requestAnimationFrame(() => setTimeout(note));
     revision = state.revision;
   };
 }"""
@@ -93,7 +96,7 @@ def _scene(rolls: list[list[int]], table: Tabletop[Stage]) -> Iterator[Frame]:
 
 
 def _render(folder: Path, throws: int) -> _Film:
-    """Each throw scores, and its six dice say that the player before has banked."""
+    """Each throw scores, so that the tablet can bank it."""
     rng = np.random.default_rng(0)
     rolls = [[1, 2, 3, 4, 4, int(other)] for other in rng.choice([1, 2, 3, 5, 6], throws)]
     table, video = Tabletop(rng, Stage(rng, WIDTH)), folder / "game.mp4"
