@@ -10,6 +10,7 @@ import click
 import numpy as np
 
 from calibration.rigs.players import Keeping, Party, temporary_table
+from scorekeeper.game.presets import PRESETS
 from scorekeeper.game.rules import Rules
 from scorekeeper.resources import MODELS_DIR
 from scorekeeper.simulation.stage import Stage, Surface
@@ -76,13 +77,16 @@ def still_table_share(reader: Reader, seconds: float = 30) -> float:
 
 @click.command(help=__doc__)
 @click.option("--keeping", "ways", type=click.Choice([way.value for way in Keeping]), multiple=True)
+@click.option("--preset", type=click.Choice(list(PRESETS)), default="play-in", show_default=True)
 @click.option("--target", default=10_000, show_default=True)
 @click.option(
     "--slowdown", default=1.0, show_default=True, help="Take vision to be this much slower."
 )
 @click.option("--per-second", default=float(LOOKS_PER_SECOND), show_default=True, help="Frames.")
 @click.option("--seed", default=0, show_default=True)
-def main(ways: tuple[str, ...], target: int, slowdown: float, per_second: float, seed: int) -> None:
+def main(
+    ways: tuple[str, ...], preset: str, target: int, slowdown: float, per_second: float, seed: int
+) -> None:
     reader = Reader(MODELS_DIR)
     still = still_table_share(reader)
     click.echo(f"A still table: {still:.1%} of one core")
@@ -91,7 +95,7 @@ def main(ways: tuple[str, ...], target: int, slowdown: float, per_second: float,
     for number, keeping in enumerate(map(Keeping, ways or Keeping), seed):
         film = FilmedTable(reader, number, slowdown=slowdown, per_second=per_second)
         with temporary_table() as table:
-            party = Party(table, film, Rules.of(target=target), keeping, number)
+            party = Party(table, film, Rules.of(preset, target=target), keeping, number)
             true = party.play()
         rolls, questions = party.tally["rolls"], party.tally["questions"]
         fixes, share = party.tally["offers"] + party.tally["by hand"], film.cpu_s / film.time

@@ -64,7 +64,7 @@ class Party:
         seats: int = 2,
     ) -> None:
         self._table, self._dice, self._keeping = table, dice, keeping
-        self._rng = Random(seed)
+        self._rng, self._in_play = Random(seed), DICE[: rules.dice]
         self._id = table.start(NAMES[:seats], rules, starter=None)["id"]
         self._truth = Game.begin(NAMES[:seats], rules, starter=None).position
         self._rolled: dict[int, int] = {}
@@ -87,7 +87,7 @@ class Party:
     def _open_turn(self) -> None:
         offer = self._truth.carry_over
         if offer and self._rng.random() < 0.5:
-            self._roll([die for die in DICE if die not in self._aside])
+            self._roll([die for die in self._in_play if die not in self._aside])
             return
         self._aside = []
         self._gather()
@@ -112,7 +112,7 @@ class Party:
         else:
             self._aside += kept
             self._set_aside(kept)
-        self._roll([die for die in DICE if die not in self._aside])
+        self._roll([die for die in self._in_play if die not in self._aside])
 
     def _would_bank(self, keep: Keep) -> bool:
         with suppress(IllegalMove):
