@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import fmean
 from typing import NamedTuple
 
@@ -81,7 +81,7 @@ def at_rest(match: Match, expected: Spot, was: Spot, hand: bool, settings: Setti
 
 
 def arrival_of(
-    history: History, first: Sight, patch: Picture, locate: Locate, settings: Settings
+    history: History, first: Sight, patch: Picture, locate: Locate, settings: Settings, read: bool
 ) -> tuple[dict[Arrival, float], Clues | None]:
     """The chance of each way of coming, for a die whose first frame at rest is `first`."""
     look, spot = first.look, first.match.spot
@@ -90,8 +90,10 @@ def arrival_of(
     if waking or before[0].margin(before[0].place_of(spot, look)) < 0:
         return {Arrival.FOUND: 1}, None
     earlier = [each for each in before if look.time - each.time > settings.trail_s]
+    # Another die may have lain there, and looked much the same. Nothing else is so like itself.
+    alike = settings.unturned_match if read else settings.lying_match
     for each in earlier[:: -max(1, len(earlier) // 4)]:
-        if find(each.frame, each.place_of(spot, look), patch).likeness >= settings.unturned_match:
+        if find(each.frame, each.place_of(spot, look), patch).likeness >= alike:
             return {Arrival.FOUND: 1}, None  # Something hid it for a while.
     if look.unseen_s > settings.gap_s:
         return {Arrival.UNSEEN: 1}, None
@@ -135,7 +137,7 @@ def _clues(
     travels = [way_off(*glimpse) for glimpse in glimpses]
     travels += [box.distance_to(each.place_of(spot, look)) / spot.size for each, box in flight]
     likenesses = [
-        find(each.frame, there, patch).likeness
+        find(each.frame, replace(there, size=spot.size), patch).likeness
         for each, there in glimpses
         if way_off(each, there) > settings.same_place
     ]

@@ -79,7 +79,7 @@ class Caller:
         return self._new.settled(hand_at_work=time - self._hand_at < settings.rest_s)
 
     def account(self) -> Throw | None:
-        self.judged |= {rest.key for rest in self._new.loose}
+        self.judged |= {rest.key for rest in self._new.ripe}
         new, self._new = self._new.to_explain(), Newcomers((), (), self._time, self._settings)
         throw = self._judge(new) if new else None
         self._flurry, self._clearly_flown_at = math.inf, -math.inf

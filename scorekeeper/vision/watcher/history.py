@@ -27,6 +27,10 @@ class Box:
     def around(cls, spot: Spot, reach: float) -> "Box":
         return cls(spot.x - reach, spot.y - reach, spot.x + reach, spot.y + reach)
 
+    @property
+    def length(self) -> float:
+        return max(self.right - self.left, self.bottom - self.top)
+
     def distance_to(self, spot: Spot) -> float:
         across = max(self.left - spot.x, spot.x - self.right, 0)
         return math.hypot(across, max(self.top - spot.y, spot.y - self.bottom, 0))

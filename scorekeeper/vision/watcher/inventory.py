@@ -35,6 +35,7 @@ class Inventory:
         self._settings = settings
         self._known: dict[int, _Known] = {}
         self._screens: deque[Spot] = deque(maxlen=4 * settings.set_size)
+        self._set_aside: deque[Spot] = deque(maxlen=settings.set_size)
         self._set_size = settings.set_size
 
     @property
@@ -60,7 +61,8 @@ class Inventory:
         room = self._set_size - len(self.lying)
         # The set has only so many dice, so those that went longest ago have been back since.
         lately = sum(time - rest.until < self._settings.held_s for rest in missing)
-        return Books(self.lying, missing[: max(room, lately)], room, tuple(self._screens), flurry)
+        places = tuple(self._screens), tuple(self._set_aside)
+        return Books(self.lying, missing[: max(room, lately)], room, *places, flurry)
 
     def enter(self, explanation: Explanation) -> None:
         drawn = [r.spot for r in explanation.with_fate(Fate.DRAWN) if r.die and r.die.sure]
@@ -71,6 +73,8 @@ class Inventory:
             rest = entry.rest
             if rest.die is None or not entry.known:
                 continue
+            if entry.brought and entry.source and rest.in_place:
+                self._set_aside.append(rest.spot)
             source = self._known.get(entry.source.key) if entry.source else None
             if source and source.rest.key not in thrown:
                 del self._known[source.rest.key]

@@ -28,6 +28,8 @@ class Books:
     """How many of the set are not known to lie elsewhere."""
     screens: Sequence[Spot]
     """Where pictures of dice have been drawn."""
+    set_aside: Sequence[Spot]
+    """Where hands have put dice."""
     flurry: float
     """Things have been in flight, with hardly a break, since this time."""
 
@@ -36,7 +38,7 @@ class Ledger:
     def __init__(self, new: Sequence[Rest], books: Books, settings: Settings) -> None:
         self._new = sorted(new, key=lambda rest: -rest.presence)
         self._books, self._missing, self._odds = books, books.missing, settings
-        self._links = Links(self._new, books.missing, settings)
+        self._links = Links(self._new, books.missing, books.set_aside, settings)
         self._tumbling = {
             rest.key: rest.presence * (rest.came(Arrival.TUMBLED) + rest.came(Arrival.UNSEEN))
             for rest in new
@@ -79,12 +81,15 @@ class Ledger:
         dice = sum(entry.known for entry in entries)
         dice -= len(found & {rest.key for rest in self._new})
         thrown = [self._tumbling[e.rest.key] for e in entries if e.fate is Fate.THROWN]
+        drawn = [entry.rest for entry in entries if entry.fate is Fate.DRAWN]
+        known_screen = any(map(self._on_screen, drawn))
         pushed = any(
             entry.source and entry.pushed and not entry.source.touched for entry in entries
         )
         return (
             max(min(taken, default=1), vanished * (odds.jolted if pushed else 1))
             * (odds.bumped if any(entry.unaided for entry in entries) else 1)
+            * (odds.drawn_alone if len(thrown) > len(drawn) == 1 and not known_screen else 1)
             * odds.two_hands ** self._out_of_reach(entries)
             * odds.seventh_die ** max(0, len(thrown) - odds.set_size)
             * odds.extra_die ** max(0, dice - self._books.room)
@@ -138,6 +143,7 @@ class Ledger:
             hidden = others * hidden + appeared * math.exp(-after) * odds.too_fast
             hidden *= 1 if rest.die else odds.unread_and_unseen
             chance = tumbled + unseen + hidden * math.exp(-3 * (early + late))
+            chance *= 1 if rest.die else math.exp(-early)
             if not rest.in_place and rest.until < self._first:  # Gone before any other landed.
                 chance *= odds.fumbled if tumbled > 0.5 else odds.least_chance
             yield die * chance, Entry(rest, Fate.THROWN)

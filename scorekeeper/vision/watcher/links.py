@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from scorekeeper.vision.reading import distance
+from scorekeeper.vision.reading import Spot, distance
 from scorekeeper.vision.watcher.explanations import Entry, Fate
 from scorekeeper.vision.watcher.settings import Settings
 from scorekeeper.vision.watcher.sightings import Arrival, Rest, Whereabouts
@@ -15,8 +15,14 @@ _MISREAD = 0.003
 
 
 class Links:
-    def __init__(self, new: Sequence[Rest], missing: Sequence[Rest], settings: Settings) -> None:
-        self._new, self._missing, self._odds = new, missing, settings
+    def __init__(
+        self,
+        new: Sequence[Rest],
+        missing: Sequence[Rest],
+        set_aside: Sequence[Spot],
+        settings: Settings,
+    ) -> None:
+        self._new, self._missing, self._set_aside, self._odds = new, missing, set_aside, settings
 
     def of(self, rest: Rest, throw: bool, besides: float) -> Iterator[tuple[float, Entry]]:
         """`throw` says that others were thrown, and `besides` how far that rules out handling."""
@@ -28,6 +34,7 @@ class Links:
         # Where several dice left untouched, it is no coincidence that one lands near by.
         jolted = sum(not s.touched and rest.since - s.until < odds.slide_s for s in sources) > 1
         hit = odds.knocked if throw else odds.toppled * (odds.jolted if jolted else 1)
+        grouped = odds.grouped if self._in_a_group(rest) else 1
         for source in sources:
             apart = distance(source.spot, rest.spot) / rest.spot.size
             if rest.since < source.until and apart > odds.same_place:
@@ -37,17 +44,30 @@ class Links:
             pushed = math.exp(-((away / odds.push_s) ** 2) - far)
             alone, fumbled = pushed * (1 - source.touched), pushed * source.touched * odds.fumbled
             put_down = by_hand * odds.put_down * self._freshness(source, rest) / fresh
-            slid = odds.slid_unseen + odds.misplaced * math.exp(-(apart**2))
-            slid *= tumbled * max(0, 1 - away / odds.slide_s)
+            at_once = max(0, 1 - away / odds.slide_s)
+            slid = (odds.slid_unseen * at_once + odds.misplaced * math.exp(-(apart**2))) * at_once
+            slid = tumbled * (slid + odds.hand_unseen * (grouped > 1))
             stayed = self._stayed(rest, source) if apart < odds.same_place else 0
             skidded = alone + odds.misplaced * besides * self._in_step(rest, source)
 
             face = _same_face(source, rest)
-            moved = put_down + stayed + (slid + fumbled) * besides
+            moved = (put_down + slid * besides) * grouped + stayed + fumbled * besides
             yield face * moved, Entry(rest, Fate.MOVED, source)
             yield face * skidded, Entry(rest, Fate.MOVED, source, unaided=True)
             knocked = alone * hit * (1 + face) / 2 + fumbled * by_hand
+            if not (throw or source.touched) and apart < odds.same_place and away < odds.amend_s:
+                knocked += odds.knocked  # It went on spinning, or teetered.
             yield knocked, Entry(rest, Fate.KNOCKED, source)
+
+    def _in_a_group(self, rest: Rest) -> bool:
+        """Does it lie where a hand has put other dice, now or in earlier turns?"""
+        handled = [
+            each.spot
+            for each in self._new
+            if each is not rest and each.die and each.in_place and each.came(Arrival.HANDLED) > 0.5
+        ]
+        reach = self._odds.group_reach * rest.spot.size
+        return any(distance(spot, rest.spot) < reach for spot in (*handled, *self._set_aside))
 
     def _stayed(self, rest: Rest, source: Rest) -> float:
         """That it never left this place."""

@@ -36,6 +36,11 @@ class Newcomers:
         # What a hand still at work among the dice leaves behind, it may yet sweep up.
         return lain_s >= (settings.sweep_patience_s if hand_at_work else settings.handled_rest_s)
 
+    @property
+    def ripe(self) -> list[Rest]:
+        """What has only just stopped, and is not yet read, waits: it may prove a faint die."""
+        return [rest for rest in self.loose if rest.die or not (rest.in_place and rest.brief)]
+
     def to_explain(self) -> list[Rest]:
         """Nothing, unless one of them is a die or tumbled in just as dice do."""
         rests = [rest for rest in self.loose if rest.die or self._suspect(rest)]

@@ -3,10 +3,11 @@
 import math
 import statistics
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from scorekeeper.vision.reading import Die, Spot, distance
-from scorekeeper.vision.watcher.history import Box, Look
+from scorekeeper.vision.watcher.history import Box, History, Look
 from scorekeeper.vision.watcher.readings import DiceReader, locate_in
 from scorekeeper.vision.watcher.scene import Scene
 from scorekeeper.vision.watcher.settings import Settings
@@ -21,6 +22,7 @@ class Search:
         self._sizes: deque[float] = deque(maxlen=3 * settings.set_size)
         self._searched_at = -math.inf
         self._odd_find = False
+        self._landings: list[tuple[Look, Spot]] = []
         self.shown_size: float | None = None
         """The dice's width. Before the first throw, it is that of the dice last seen."""
 
@@ -42,6 +44,27 @@ class Search:
         least, most = self._settings.size_range
         return size is None or least <= spot.size / size <= most
 
+    def note_landings(self, history: History, scene: Scene) -> None:
+        """What flew to a place, and now lies still there, has landed, however faint it is."""
+        look, settings = history.looks[-1], self._settings
+        size, oldest = self.size_in(max(look.frame.shape)), history.looks[0].time
+        self._landings = [(seen, spot) for seen, spot in self._landings if seen.time >= oldest]
+        recent = [each for each in history.before(look) if look.time - each.time < settings.trail_s]
+        for seen, box in ((each, box) for each in recent for box in each.flying):
+            spot = look.place_of(replace(box.middle(size), score=settings.solid_score), seen)
+            if (
+                box.length < settings.size_range[1] * size
+                and scene.is_new(spot)
+                and not scene.changed_near(spot)
+                and all(distance(spot, other) > size for other in self._landed(look))
+                and look.margin(spot) > 1
+                and not any(each.hand_near(spot, 1) for each in recent)
+            ):
+                self._landings.append((look, spot))
+
+    def _landed(self, look: Look) -> list[Spot]:
+        return [look.place_of(spot, seen) for seen, spot in self._landings]
+
     def where_things_stopped(self, look: Look, scene: Scene) -> None:
         if look.time - self._searched_at < self._settings.search_s:
             return
@@ -59,28 +82,36 @@ class Search:
         """So that every die in the picture has to be accounted for."""
         if self._sizes and self._other_dice(look):
             self._sizes.clear()
-        self._take_on(look, self._reader.locate(look.frame, self.die_size), scene)
+        landed, self._landings = self._landed(look), []
+        self._take_on(look, self._reader.locate(look.frame, self.die_size), scene, landed)
 
-    def _take_on(self, look: Look, spots: Iterable[Spot], scene: Scene) -> None:
+    def _take_on(
+        self, look: Look, spots: Iterable[Spot], scene: Scene, landed: Sequence[Spot] = ()
+    ) -> None:
         """A weak find counts where something came, and so does a thing with no find at all."""
         settings, tracker, size = self._settings, self._tracker, self.die_size
+
+        def came(spot: Spot) -> bool:
+            reach = settings.same_place * spot.size
+            return scene.is_new(spot) or any(distance(spot, each) < reach for each in landed)
+
         finds = [
             spot
             for spot in spots
             if self.fits(spot, size)
             and (
                 spot.score >= settings.likely_score
-                or (scene.is_new(spot) and look.hand_near(spot, 0.5) < settings.covered)
+                or (came(spot) and look.hand_near(spot, 0.5) < settings.covered)
             )
         ]
-        tracker.take_on(look, finds, scene)
+        tracker.take_on(look, finds, came)
         taken = [track.spot for track in tracker.tracks if track.in_place]
         unexplained = [
             spot
-            for spot in scene.arrivals
+            for spot in (*scene.arrivals, *landed)
             if all(distance(spot, other) > (spot.size + other.size) / 2 for other in taken)
         ]
-        tracker.take_on(look, unexplained, scene)
+        tracker.take_on(look, unexplained, came)
 
     def _other_dice(self, look: Look) -> bool:
         """Something came, and no die is there: perhaps the dice, or the camera, were changed."""

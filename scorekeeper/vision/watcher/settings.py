@@ -116,8 +116,8 @@ class Settings:
     glimpse_reach: float = 2.5
     glimpse_score: float = 0.3
     """The locator looks for it on its way at such intervals, this far off, down to this score."""
-    tumbled: Weights = (-4.0, -0.3, -0.3, -0.4, 3.2, 6.0, 2.2, -1.0)
-    handled: Weights = (-3.0, 1.8, 0.7, 3.8, 0.8, 0.2, 1.0, 3.0)
+    tumbled: Weights = (-4.0, -0.3, -0.3, -0.4, 3.2, 9.0, 2.2, -1.0)
+    handled: Weights = (-3.0, 1.8, 0.7, 3.8, 0.8, 3.2, 1.0, 3.0)
     """The log odds of arriving so, against merely appearing, for each of `arrival.Clues`."""
     least_chance: float = 0.004
     """No way of arriving is ever held less likely than this."""
@@ -131,8 +131,8 @@ class Settings:
     """The chance of being a die, for something that arrived and is not read as one, is at least
     this times its score."""
     least_suspect: float = 0.12
-    """That for a dark thing with no score. Near the picture's edge, where hands leave traces, it
-    is a quarter of this."""
+    """That for a dark thing with no score. Near the picture's edge, where hands leave traces, a
+    weak find has an eighth of either."""
     least_presence: float = 0.7
     """What looks less like a die than this is asked about, however it came."""
     touching: float = 0.85
@@ -162,9 +162,14 @@ class Settings:
     put_down: float = 0.6
     carried_s: float = 2
     """A die that a hand took is put back, showing the same face; most often within this time."""
-    slid_unseen: float = 0.1
+    slid_unseen: float = 1
     slide_s: float = 1.2
     """A die that seemed to tumble was slid there, from where it lay less than this long before."""
+    grouped: float = 5
+    group_reach: float = 1.6
+    """A hand leaves a die this close to where it left others, as a throw seldom would."""
+    hand_unseen: float = 0.05
+    """A die that it left there seemed to tumble."""
     misplaced: float = 5
     """It never moved: the camera did, while a hand hid that."""
     turned: float = 0.04
@@ -191,9 +196,11 @@ class Settings:
     drawn: float = 0.6
     drawn_anew: float = 0.05
     """What comes from nowhere is a picture: of a die in view, or of one that is not."""
+    drawn_alone: float = 0.1
+    """A screen that has drawn nothing before draws one die of several."""
     on_screen: float = 0.1
     """A real die lies where pictures of dice were drawn, and was not seen to tumble there."""
-    stray: float = 0.15
+    stray: float = 0.05
     """What tumbles in among dice, and is read as one, is something else."""
     unread_and_unseen: float = 0.25
     """A thrown die can be neither read nor seen on its way."""

@@ -94,7 +94,7 @@ class Tracker:
             if not (track.judged or fits(rest.spot) or (rest.die and rest.die.sure)):
                 rest = replace(rest, die=None, presence=0, clearing=False)
             elif not track.judged and self._pips_seen and track.readings.numerals:
-                rest = replace(rest, die=None, presence=self._settings.least_suspect)
+                rest = replace(rest, die=None, presence=self._settings.suspect * rest.spot.score)
             rests.append(rest)
         return tuple(rests)
 
@@ -108,7 +108,8 @@ class Tracker:
                 track.until = look.time
             elif track.whereabouts is not Whereabouts.GONE:
                 self._check(track, look, last, was, scene)
-        self.tracks = [track for track in self.tracks if self._worth_keeping(track, look)]
+        known = [track.spot for track in self.tracks if track.judged and track.in_place]
+        self.tracks = [track for track in self.tracks if self._worth_keeping(track, look, known)]
 
     def lay_until(self, time: float) -> None:
         """Nothing changed in the frames up to this time, which were not looked at."""
@@ -116,7 +117,8 @@ class Tracker:
             if track.in_place:
                 track.until = time
 
-    def take_on(self, look: Look, spots: Iterable[Spot], scene: Scene) -> None:
+    def take_on(self, look: Look, spots: Iterable[Spot], came: Callable[[Spot], bool]) -> None:
+        """`came` says whether something was seen to come to a place."""
         for spot in sorted(spots, key=lambda spot: -spot.score):
             there = [t for t in self.tracks if t.in_place and self._same_place(t.spot, spot)]
             for track in there:
@@ -130,7 +132,7 @@ class Tracker:
                     break
             else:
                 if not (self._is_back(look, spot) or self._is_fixture(look, spot)):
-                    self._begin(look, spot, scene.is_new(spot))
+                    self._begin(look, spot, came(spot))
 
     def read(self) -> None:
         new = [track for track in self.tracks if not track.judged and track.stopped]
@@ -147,7 +149,7 @@ class Tracker:
         for track in [track for track in self.tracks if track.key in judged]:
             if track.key not in dice:
                 self.tracks.remove(track)
-                if track.in_place and not track.judged:
+                if track.in_place and track.readings.count and not track.judged:
                     self._fixtures.append((place, track.spot, track.patch))
             track.judged, track.first = True, None
             track.readings.close()
@@ -157,7 +159,9 @@ class Tracker:
     def _trace(self, track: Track, first: Sight) -> None:
         history, locate = self._history, partial(locate_in, self._reader)
         track.first = None
-        track.arrival, track.clues = arrival_of(history, first, track.patch, locate, self._settings)
+        track.arrival, track.clues = arrival_of(
+            history, first, track.patch, locate, self._settings, read=bool(track.readings.die)
+        )
         handled = track.arrival.get(Arrival.HANDLED, 0) > 0.5
         if handled and track.in_place and self._holds(history.looks[-1], track.spot):
             track.whereabouts = Whereabouts.HELD
@@ -225,9 +229,9 @@ class Tracker:
             return 1
         return 0.5 * (look.looming_near(spot, self._settings.near_hand) > 0)
 
-    def _worth_keeping(self, track: Track, look: Look) -> bool:
-        if track.in_place:
-            return True
+    def _worth_keeping(self, track: Track, look: Look, known: Iterable[Spot]) -> bool:
+        if track.in_place:  # Unless it is a known die, taken for a new one while that was lost.
+            return track.judged or not any(self._same_place(track.spot, spot) for spot in known)
         if not track.stopped or (track.readings.count and not track.readings.suspect):
             return False
         if track.whereabouts is Whereabouts.GONE and track.judged:
@@ -281,9 +285,10 @@ class Tracker:
         unread = not readings.count and not track.judged and track.in_place
         presence = track.spot.score if unread else readings.presence
         if (track.arrived or readings.suspect) and not readings.die:
+            least = max(settings.least_suspect, settings.suspect * track.spot.score)
             at_edge = self._history.looks[-1].margin(track.spot) < 1
-            least = settings.least_suspect / (4 if at_edge else 1)
-            presence = max(presence, least, settings.suspect * track.spot.score)
+            trace = at_edge and track.spot.score < settings.likely_score
+            presence = max(presence, least / 8 if trace else least)
         return Rest(
             track.key,
             track.spot,

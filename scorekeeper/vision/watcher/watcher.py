@@ -103,6 +103,7 @@ class Watcher:
         look = scene.advance(frame, thumbnail, time, unseen_s, size, tracker.lying)
         self._history.add(look)
         tracker.follow(look, last, scene)
+        search.note_landings(self._history, scene)
         search.where_things_stopped(look, scene)
         self._unchecked |= not scene.quiet_s or unseen_s > self._settings.gap_s
         due, throw = self._due(look), None
