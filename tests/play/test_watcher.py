@@ -68,6 +68,22 @@ def test_a_lone_die_that_cannot_be_read_is_asked_about(film, monkeypatch):
     assert [(len(t.dice), t.tumbled, t.sure) for t in table.throws()] == [(1, True, False)]
 
 
+def test_dice_that_the_locator_overlooks_on_a_bold_cloth_still_count(film, monkeypatch):
+    def checks(rng, height, width):
+        squares = rng.integers(2, size=(height // 12, width // 12, 1)).repeat(3, 2)
+        return cv2.resize(0.1 + 0.8 * squares.astype(np.float32), (width, height))
+
+    table = film(surface=checks)
+    table.throw({0: 5})
+    table.wait(0.8)
+    assert [throw.values for throw in table.throws()] == [[5]]
+    table.lift([0])
+    table.throw({0: 4, 1: 3}, places={0: (10, 5), 1: (22, 8)})
+    table.wait(1)
+    monkeypatch.setattr(shipped_reader(), "locate", lambda *_: [])
+    assert [throw.values for throw in table.throws()] == [[3, 4]]
+
+
 def test_frames_too_large_to_keep_are_thinned_and_still_span_the_history():
     settings, frame = Settings(history_bytes=1200), np.zeros((10, 10), np.uint8)
     history = History(settings)

@@ -16,6 +16,13 @@ def test_a_short_game_on_video_needs_no_tap_but_bank(table, film, keeping, per_s
     assert set(+party.tally) == {"rolls"}
 
 
+def test_a_short_game_with_five_dice_on_video_needs_no_tap_but_bank(table, film):
+    rules = Rules.of("bone", dice=5, target=300)
+    party = Party(table, film(), rules, Keeping.LEFT_LYING, seed=2)
+    assert party.play()
+    assert set(+party.tally) == {"rolls"}
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("seed", range(20))
 def test_a_game_full_of_mishaps_ends_with_the_true_scorecard(table, seed):

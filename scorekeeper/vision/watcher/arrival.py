@@ -81,7 +81,7 @@ def at_rest(match: Match, expected: Spot, was: Spot, hand: bool, settings: Setti
 
 
 def arrival_of(
-    history: History, first: Sight, patch: Picture, locate: Locate, settings: Settings, read: bool
+    history: History, first: Sight, patch: Picture, locate: Locate, settings: Settings
 ) -> tuple[dict[Arrival, float], Clues | None]:
     """The chance of each way of coming, for a die whose first frame at rest is `first`."""
     look, spot = first.look, first.match.spot
@@ -90,11 +90,12 @@ def arrival_of(
     if waking or before[0].margin(before[0].place_of(spot, look)) < 0:
         return {Arrival.FOUND: 1}, None
     earlier = [each for each in before if look.time - each.time > settings.trail_s]
-    # Another die may have lain there, and looked much the same. Nothing else is so like itself.
-    alike = settings.unturned_match if read else settings.lying_match
-    for each in earlier[:: -max(1, len(earlier) // 4)]:
-        if find(each.frame, each.place_of(spot, look), patch).likeness >= alike:
-            return {Arrival.FOUND: 1}, None  # Something hid it for a while.
+    recent = before[: len(before) - len(earlier)]
+    if spot.score < settings.likely_score or not _spun(first, recent):
+        for each in earlier[:: -max(1, len(earlier) // 4)]:
+            match = find(each.frame, each.place_of(spot, look), patch)
+            if match.likeness >= settings.unturned_match:
+                return {Arrival.FOUND: 1}, None  # Something hid it for a while.
     if look.unseen_s > settings.gap_s:
         return {Arrival.UNSEEN: 1}, None
     clues = _clues(history, first, patch, locate, settings)
@@ -113,6 +114,16 @@ def arrival_of(
     odds[Arrival.UNSEEN if blinked else Arrival.APPEARED] = 1
     total = sum(odds.values())
     return {how: max(each / total, settings.least_chance) for how, each in odds.items()}, clues
+
+
+def _spun(first: Sight, recent: Sequence[Look]) -> bool:
+    """A die that spins on the spot may look, now and then, just as it will at rest."""
+    places = ((each, each.place_of(first.match.spot, first.look)) for each in recent)
+    moving = [
+        any(not box.distance_to(place) for box in each.flying) and not each.hand_near(place, 2)
+        for each, place in places
+    ]
+    return sum(moving) > len(moving) / 2
 
 
 def _clues(

@@ -38,7 +38,7 @@ class Caller:
         self._known = Inventory(self._settings)
         self._new = Newcomers((), (), 0, self._settings)
         self._last: Throw | None = None
-        self._flown_at = self._clearly_flown_at = self._hand_at = -math.inf
+        self._flown_at = self._clearly_flown_at = self._hand_at = self._accounted_at = -math.inf
         self._flurry = math.inf
         self._gap: _Gap | None = None
         self._time = 0.0
@@ -65,6 +65,8 @@ class Caller:
         self._new = Newcomers(new, self._known.lying, time, settings)
         if frame.flying or (frame.flying_at_edge and self._new.lain_s < settings.edge_patience_s):
             self._flown_at = time
+        # However far apart the frames are, a spinning die may go unnoticed in one of them.
+        just_flew = self._clearly_flown_at == self._time
         if frame.flying:
             if self._time - self._clearly_flown_at > settings.calm_s:
                 self._flurry = time
@@ -72,7 +74,8 @@ class Caller:
         if frame.hand:
             self._hand_at = time
         self._time = time
-        if not self.waiting or (self._flying and self._new.lain_s < settings.patience_s):
+        flying = self._flying or just_flew
+        if not self.waiting or (flying and self._new.lain_s < settings.patience_s):
             return False
         if self._gap and time - self._gap.ended < settings.handled_rest_s:
             return False
@@ -82,7 +85,7 @@ class Caller:
         self.judged |= {rest.key for rest in self._new.ripe}
         new, self._new = self._new.to_explain(), Newcomers((), (), self._time, self._settings)
         throw = self._judge(new) if new else None
-        self._flurry, self._clearly_flown_at = math.inf, -math.inf
+        self._flurry, self._clearly_flown_at, self._accounted_at = math.inf, -math.inf, self._time
         gap, self._gap = self._gap, None
         if gap and not throw:
             gone = (gap.lying & set(self.dice)) - {rest.key for rest in self._known.lying}
@@ -132,6 +135,8 @@ class Caller:
         counted = [rest for rest in explanation.with_fate(Fate.THROWN) if rest.die and rest.in_area]
         since = min(rest.since for rest in counted)
         late = self._amendable(since, explanation) if likely else None
+        # Dice that the last account overlooked are no new throw, unless the players say so.
+        overlooked = all(r.since < self._accounted_at - self._settings.rest_s for r in counted)
         self._known.enter(explanation)
         dice = []
         for rest in counted:
@@ -157,7 +162,7 @@ class Caller:
         doubts = {doubt for doubt, holds in whole.items() if holds}
         if late:
             return self._amend(late, dice, together, doubts)
-        return self._announce(dice, together, doubts, tumbled=likely and not all(unseen))
+        return self._announce(dice, together, doubts, likely and not (all(unseen) or overlooked))
 
     def _uncovered(self, explanation: Explanation) -> Throw | None:
         """Dice from under a hand or a cup are all offered, if any one shows a new face."""

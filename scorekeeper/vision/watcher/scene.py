@@ -91,7 +91,7 @@ class Scene:
         thick = opened(swept, 1.5 * self._width)
         flying = self._sort(self._things & ~dice, table_detail, foreign, thick)
         stirred = cv2.countNonZero(self._changed & self._things) >= self._least_pixels
-        self.quiet_s = 0 if stirred else self.quiet_s + step_s
+        self.quiet_s = 0 if stirred or flying else self.quiet_s + step_s
         self._renewed_s += step_s
         if self._drift is None or not self._hands.any() or self._renewed_s >= settings.renew_s:
             self._renew(table, table_detail, dice, foreign)
@@ -115,6 +115,21 @@ class Scene:
     def is_new(self, spot: Spot) -> bool:
         """Has something come to this place, or is it only the table's own pattern?"""
         return share_of(self._things, spot, 0.35, self.thumbnail.scale) > 0.25
+
+    def centred(self, spot: Spot) -> Spot:
+        """The spot, moved to the middle of whatever has come within its reach."""
+        scale, reach = self.thumbnail.scale, 0.7 * spot.size
+        left, top = (max(0, round((each - reach) * scale)) for each in (spot.x, spot.y))
+        side = round(2 * reach * scale)
+        rows, columns = np.nonzero(self._things[top : top + side, left : left + side])
+        if not len(rows):
+            return spot
+        x, y = (float(each.mean() + 0.5) / scale for each in (left + columns, top + rows))
+        return replace(spot, x=x, y=y)
+
+    def is_solid(self, spot: Spot) -> bool:
+        """Is what came there more than a shadow?"""
+        return share_of(self._solid, spot, 0.35, self.thumbnail.scale) > 0.25
 
     def changed_near(self, spot: Spot) -> bool:
         return share_of(self._changed, spot, 0.6, self.thumbnail.scale) > 0

@@ -51,7 +51,10 @@ class Search:
         self._landings = [(seen, spot) for seen, spot in self._landings if seen.time >= oldest]
         recent = [each for each in history.before(look) if look.time - each.time < settings.trail_s]
         for seen, box in ((each, box) for each in recent for box in each.flying):
-            spot = look.place_of(replace(box.middle(size), score=settings.solid_score), seen)
+            spot = look.place_of(box.middle(size), seen)
+            if scene.changed_near(spot):
+                continue
+            spot = scene.centred(spot)
             if (
                 box.length < settings.size_range[1] * size
                 and scene.is_new(spot)
@@ -60,7 +63,8 @@ class Search:
                 and look.margin(spot) > 1
                 and not any(each.hand_near(spot, 1) for each in recent)
             ):
-                self._landings.append((look, spot))
+                score = settings.solid_score * scene.is_solid(spot)
+                self._landings.append((look, replace(spot, score=score)))
 
     def _landed(self, look: Look) -> list[Spot]:
         return [look.place_of(spot, seen) for seen, spot in self._landings]
@@ -83,6 +87,7 @@ class Search:
         if self._sizes and self._other_dice(look):
             self._sizes.clear()
         landed, self._landings = self._landed(look), []
+        self._tracker.forget_fixtures(look, landed)
         self._take_on(look, self._reader.locate(look.frame, self.die_size), scene, landed)
 
     def _take_on(
@@ -95,23 +100,18 @@ class Search:
             reach = settings.same_place * spot.size
             return scene.is_new(spot) or any(distance(spot, each) < reach for each in landed)
 
-        finds = [
-            spot
-            for spot in spots
-            if self.fits(spot, size)
-            and (
-                spot.score >= settings.likely_score
-                or (came(spot) and look.hand_near(spot, 0.5) < settings.covered)
-            )
-        ]
+        finds = []
+        for spot in (spot for spot in spots if self.fits(spot, size)):
+            if spot.score >= settings.likely_score:
+                finds.append(spot)
+            elif came(spot) and look.hand_near(spot, 0.5) < settings.covered:
+                finds.append(replace(spot, size=size or spot.size))  # Its own is a poor guess.
         tracker.take_on(look, finds, came)
         taken = [track.spot for track in tracker.tracks if track.in_place]
-        unexplained = [
-            spot
-            for spot in (*scene.arrivals, *landed)
-            if all(distance(spot, other) > (spot.size + other.size) / 2 for other in taken)
-        ]
-        tracker.take_on(look, unexplained, came)
+        tracker.take_on(look, _clear_of(taken, scene.arrivals), came)
+        # A weak find beside a landing may be the table's own pattern, and so does not explain it.
+        likely = [spot for spot in taken if spot.score >= settings.likely_score]
+        tracker.take_on(look, _clear_of((*likely, *tracker.lying), landed), came)
 
     def _other_dice(self, look: Look) -> bool:
         """Something came, and no die is there: perhaps the dice, or the camera, were changed."""
@@ -125,3 +125,11 @@ class Search:
     def _odd(self, spots: Iterable[Spot]) -> list[Spot]:
         likely = (spot for spot in spots if spot.score >= self._settings.likely_score)
         return [spot for spot in likely if not self.fits(spot, self.die_size)]
+
+
+def _clear_of(taken: Sequence[Spot], spots: Iterable[Spot]) -> list[Spot]:
+    return [
+        spot
+        for spot in spots
+        if all(distance(spot, other) > (spot.size + other.size) / 2 for other in taken)
+    ]

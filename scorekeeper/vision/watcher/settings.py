@@ -116,8 +116,8 @@ class Settings:
     glimpse_reach: float = 2.5
     glimpse_score: float = 0.3
     """The locator looks for it on its way at such intervals, this far off, down to this score."""
-    tumbled: Weights = (-4.0, -0.3, -0.3, -0.4, 3.2, 9.0, 2.2, -1.0)
-    handled: Weights = (-3.0, 1.8, 0.7, 3.8, 0.8, 3.2, 1.0, 3.0)
+    tumbled: Weights = (-4.0, -0.3, -0.3, -0.4, 3.2, 8.0, 2.2, -1.0)
+    handled: Weights = (-3.0, 1.8, 0.7, 3.8, 0.8, 2.2, 1.0, 3.0)
     """The log odds of arriving so, against merely appearing, for each of `arrival.Clues`."""
     least_chance: float = 0.004
     """No way of arriving is ever held less likely than this."""

@@ -134,13 +134,24 @@ class Tracker:
                 if not (self._is_back(look, spot) or self._is_fixture(look, spot)):
                     self._begin(look, spot, came(spot))
 
+    def forget_fixtures(self, look: Look, places: Collection[Spot]) -> None:
+        self._fixtures = [
+            (seen_in, spot, patch)
+            for seen_in, spot, patch in self._fixtures
+            if not any(self._same_place(look.place_of(spot, seen_in), place) for place in places)
+        ]
+
     def read(self) -> None:
         new = [track for track in self.tracks if not track.judged and track.stopped]
         for track in new:
+            if track.first and track.arrived:
+                self._trace(track, track.first)
+            # That it flew in says as much for it as a fair score from the locator would.
+            flew = track.arrival.get(Arrival.TUMBLED, 0) * track.clues.flight if track.clues else 0
             behind = self._settings.least_looks - track.readings.count
             most = max(1, behind) if track.in_place else self._settings.best_looks
-            track.readings.read(track.spot.score, most)
-            if track.first and (track.readings.suspect or track.arrived):
+            track.readings.read(max(track.spot.score, self._settings.solid_score * flew), most)
+            if track.first and track.readings.suspect:
                 self._trace(track, track.first)
 
     def settle(self, look: Look, judged: Collection[int], dice: Collection[int]) -> None:
@@ -159,9 +170,7 @@ class Tracker:
     def _trace(self, track: Track, first: Sight) -> None:
         history, locate = self._history, partial(locate_in, self._reader)
         track.first = None
-        track.arrival, track.clues = arrival_of(
-            history, first, track.patch, locate, self._settings, read=bool(track.readings.die)
-        )
+        track.arrival, track.clues = arrival_of(history, first, track.patch, locate, self._settings)
         handled = track.arrival.get(Arrival.HANDLED, 0) > 0.5
         if handled and track.in_place and self._holds(history.looks[-1], track.spot):
             track.whereabouts = Whereabouts.HELD
@@ -246,9 +255,8 @@ class Tracker:
             if track.whereabouts in (Whereabouts.HIDDEN, Whereabouts.LOST)
             and self._same_place(track.spot, spot)
         ]
-        hidden = [track.spot.score for track in before if track.whereabouts is Whereabouts.HIDDEN]
-        if spot.score < settings.whole * max(hidden, default=0):
-            return  # It is that die, half under a finger, until the hand has left.
+        if any(self._half_shows(track, spot) for track in before):
+            return
         patch = patch_at(look.frame, spot)
         now = Sight(look, find(look.frame, spot, patch))
         sights = [now, *earlier_sights(self._history, look, spot, patch, settings)]
@@ -270,6 +278,13 @@ class Tracker:
                 if earlier.frames >= settings.least_frames and earlier.arrival:
                     track.first, track.arrival, track.clues = None, earlier.arrival, earlier.clues
         self.tracks.append(track)
+
+    def _half_shows(self, track: Track, spot: Spot) -> bool:
+        """Is the find that die, half under a finger? One that is yet to be counted must be."""
+        settings = self._settings
+        counts = not track.judged and track.readings.die and track.frames >= settings.least_frames
+        hidden = track.whereabouts is Whereabouts.HIDDEN
+        return hidden and bool(counts or spot.score < settings.whole * track.spot.score)
 
     def _holds(self, look: Look, spot: Spot) -> bool:
         return look.hand_near(spot, 1) >= 2 * self._settings.covered

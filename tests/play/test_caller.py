@@ -1,0 +1,73 @@
+"""How the caller explains dice, given the tracker's account of them and no pictures."""
+
+from dataclasses import replace
+
+from scorekeeper.vision.reading import Spot
+from scorekeeper.vision.throws import FollowedDie
+from scorekeeper.vision.watcher import Settings
+from scorekeeper.vision.watcher.caller import Caller
+from scorekeeper.vision.watcher.sightings import Arrival, Rest, TrackedFrame, Whereabouts
+
+SEEMS_TO_TUMBLE = {Arrival.TUMBLED: 0.85, Arrival.HANDLED: 0.1, Arrival.APPEARED: 0.05}
+
+
+def die(key, face, x, since, arrival=None):
+    faces = tuple(float(each == face) for each in range(1, 7))
+    read = FollowedDie(x, 5, 1, faces, 0.999, id=0)
+    return Rest(key, Spot(x, 5, 1, 1), since, since, arrival or {Arrival.TUMBLED: 1}, read)
+
+
+def gone(rest, at, touched):
+    return replace(rest, until=at, whereabouts=Whereabouts.GONE, touched=touched)
+
+
+def shown(caller, time, *rests, flying=False):
+    rests = tuple(replace(rest, until=time) if rest.in_place else rest for rest in rests)
+    return caller.account() if caller.see(TrackedFrame(time, rests, flying)) else None
+
+
+def after_a_throw():
+    caller, dice = Caller(Settings()), (die(0, 5, 20, since=1), die(1, 3, 25, since=1))
+    assert shown(caller, 1.2, *dice).sure
+    return caller, *dice
+
+
+def test_a_die_slid_by_a_hand_that_was_hardly_seen_is_not_entered_as_a_throw():
+    caller, five, three = after_a_throw()
+    slid = die(2, 5, 2, since=4.5, arrival=SEEMS_TO_TUMBLE)
+    throw = shown(caller, 4.8, gone(five, 4, touched=1), three, slid)
+    assert throw is None or not throw.tumbled
+
+
+def test_a_die_picked_up_and_thrown_again_counts_though_it_shows_the_same_face():
+    caller, five, three = after_a_throw()
+    throw = shown(caller, 5.8, gone(five, 4, touched=1), three, die(2, 5, 12, since=5.5))
+    assert (throw.values, throw.sure) == ([5], True)
+
+
+def test_a_die_that_spins_on_after_the_call_amends_it():
+    caller, five, three = after_a_throw()
+    throw = shown(caller, 2.4, gone(five, 1.3, touched=0), three, die(2, 1, 20, since=2.1))
+    assert (throw.values, throw.amends) == ([1, 3], True)
+
+
+def test_a_die_that_landed_before_the_last_call_and_is_found_long_after_is_only_offered():
+    caller, five, three = after_a_throw()
+    throw = shown(caller, 4, five, three, die(2, 4, 12, since=0.9))
+    assert (throw.values, throw.tumbled) == ([4], False)
+
+
+def test_a_faint_die_that_has_only_just_stopped_is_not_written_off_by_the_call():
+    caller, five = Caller(Settings()), die(0, 5, 20, since=1)
+    faint = die(1, 2, 12, since=1.2)
+    unread = replace(faint, die=None, presence=0.2, arrival={}, brief=True)
+    assert shown(caller, 1.2, five, unread).values == [5]
+    throw = shown(caller, 1.4, five, faint)
+    assert (throw.values, throw.amends) == ([2, 5], True)
+
+
+def test_one_frame_with_no_movement_does_not_end_a_throw_at_a_low_frame_rate():
+    caller, five = Caller(Settings()), die(0, 5, 20, since=1)
+    assert shown(caller, 1.4, five, flying=True) is None
+    assert shown(caller, 1.6, five) is None
+    assert shown(caller, 1.8, five).values == [5]
