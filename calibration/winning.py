@@ -1,11 +1,13 @@
 """How good the chances of winning are, and what solving for them costs."""
 
 import json
-import statistics
+import os
+import signal
+import subprocess
 import tempfile
 import time
 import tracemalloc
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import click
@@ -26,11 +28,11 @@ SOLVED = [
     (2, {"overshoot": "bust"}),
     (2, {"target": 26_000}),
     (2, {"rounds": 10}),
-    (2, {"target": 0, "rounds": 60}),
+    (2, {"target": 0, "rounds": 100}),
     (4, {}),
 ]
 _SETTLED = 0.001
-_TAPS = 100
+_TAPS = 20
 _BASELINE = 100_000
 """Games in which all play for points, which are quick."""
 
@@ -118,27 +120,34 @@ def solving(memory: bool) -> None:
 
 
 @main.command()
-@click.option("--spells", default=3)
-def taps(spells: int) -> None:
-    """Taps and the demo camera's readings, in turn with and without a solver running."""
-    times: dict[tuple[str, bool], list[float]] = {}
-    with tempfile.TemporaryDirectory() as folder, running(Path(folder), "demo") as server:
-        server.json("/api/camera")
-        for spell in range(spells):
-            new = {"players": ["Ann", "Ben"], "rules": {"target": 14_000 + 50 * spell}}
-            odds = f"/api/games/{server.json('/api/games', new)['id']}/odds?goal=win"
-            for solving in (False, True):
-                if solving:
-                    server.json(f"{odds}&wait=no")
-                times.setdefault(("A tap", solving), []).extend(_tapped(server))
-                times.setdefault(("A throw", solving), []).extend(_thrown(server) for _ in "ab")
-            if server.json(f"{odds}&wait=no")["winning"]:
-                raise click.ClickException("The solver finished before the spell did.")
-            while not server.json(f"{odds}&wait=no")["winning"]:
-                time.sleep(1)
-    for what in ("A tap", "A throw"):
-        alone, beside = (statistics.median(times[what, each]) for each in (False, True))
-        click.echo(f"{what}: {alone:.1f} ms, {beside / alone:.2f} times that beside the solver")
+def taps() -> None:
+    """Taps and the demo camera's readings, while a solver is stopped and let go in turn."""
+    for what, measure, spells in (("A tap", _tapped, 50), ("A throw", _thrown, 4)):
+        with tempfile.TemporaryDirectory() as folder, running(Path(folder), "demo") as server:
+            server.json("/api/camera")
+            _compare(what, server, measure, spells)
+
+
+def _compare(
+    what: str, server: Server, measure: Callable[[Server], list[float]], spells: int
+) -> None:
+    new = {"players": ["Ann", "Ben"], "rules": {"rounds": 10}}
+    odds = f"/api/games/{server.json('/api/games', new)['id']}/odds?goal=win&wait=no"
+    server.json(odds)
+    measure(server)  # warms up, while the solver starts
+    solver = int(subprocess.check_output(["pgrep", "-P", str(server.process.pid)]))
+    times: dict[int, list[float]] = {signal.SIGSTOP: [], signal.SIGCONT: []}
+    try:
+        for order in [*times] * spells:
+            os.kill(solver, order)
+            times[order] += measure(server)
+    finally:
+        os.kill(solver, signal.SIGCONT)
+    if server.json(odds)["winning"]:
+        raise click.ClickException("The solver finished before the measuring did.")
+    for label, share in (("median", 50), ("95th percentile", 95)):
+        alone, beside = (np.percentile(each, share) for each in times.values())
+        click.echo(f"{what}, {label}: {alone:.1f} ms, {beside / alone:.2f} times beside the solver")
 
 
 def _endless_game(server: Server) -> str:
@@ -155,7 +164,7 @@ def _tapped(server: Server) -> list[float]:
     return times
 
 
-def _thrown(server: Server) -> float:
+def _thrown(server: Server) -> list[float]:
     """From the demo's throw until the table has it."""
     game = _endless_game(server)
     began = time.perf_counter()
@@ -164,7 +173,7 @@ def _thrown(server: Server) -> float:
         if time.perf_counter() - began > 30:
             raise click.ClickException("The demo's throw was not read.")
         time.sleep(0.05)
-    return 1000 * (time.perf_counter() - began)
+    return [1000 * (time.perf_counter() - began)]
 
 
 if __name__ == "__main__":
