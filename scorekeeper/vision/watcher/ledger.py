@@ -89,7 +89,7 @@ class Ledger:
         return (
             max(min(taken, default=1), vanished * (odds.jolted if pushed else 1))
             * (odds.bumped if any(entry.unaided for entry in entries) else 1)
-            * (odds.drawn_alone if len(thrown) > len(drawn) == 1 and not known_screen else 1)
+            * (odds.drawn_alone if len(drawn) == 1 and not known_screen else 1)
             * odds.two_hands ** self._out_of_reach(entries)
             * odds.seventh_die ** max(0, len(thrown) - odds.set_size)
             * odds.extra_die ** max(0, dice - self._books.room)

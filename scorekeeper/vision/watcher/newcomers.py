@@ -44,14 +44,13 @@ class Newcomers:
     def to_explain(self) -> list[Rest]:
         """Nothing, unless one of them is a die or tumbled in just as dice do."""
         rests = [rest for rest in self.loose if rest.die or self._suspect(rest)]
-        if any(rest.die for rest in rests):
-            return rests
-        least = self._settings.worth_offering
-        return [
-            _guessed(rest)
-            for rest in rests
-            if rest.in_place and rest.presence * rest.came(Arrival.TUMBLED) ** 4 > least
-        ]
+        if not self._any_tumbled(rests):
+            rests = [_guessed(rest) if self._came_as_dice_do(rest) else rest for rest in rests]
+        return rests if any(rest.die for rest in rests) else []
+
+    def _came_as_dice_do(self, rest: Rest) -> bool:
+        chance = rest.presence * rest.came(Arrival.TUMBLED) ** 4
+        return rest.in_place and not rest.die and chance > self._settings.worth_offering
 
     def _young(self, rest: Rest) -> bool:
         """In two frames, however far apart, a spinning die may happen to look the same."""
@@ -59,7 +58,7 @@ class Newcomers:
 
     def _not_held(self, rests: Sequence[Rest]) -> list[Rest]:
         """Beside a throw, or dice that came at the same time, what seems a hand may be a shadow."""
-        if self._any_tumbled(rests):
+        if self._any_tumbled(rests) or any(map(self._came_as_dice_do, rests)):
             return list(rests)
         times = [r.since for r in rests if r.die and r.whereabouts is not Whereabouts.HELD]
         return [

@@ -197,7 +197,7 @@ class Settings:
     drawn_anew: float = 0.05
     """What comes from nowhere is a picture: of a die in view, or of one that is not."""
     drawn_alone: float = 0.1
-    """A screen that has drawn nothing before draws one die of several."""
+    """A screen that has drawn nothing before draws just one die."""
     on_screen: float = 0.1
     """A real die lies where pictures of dice were drawn, and was not seen to tumble there."""
     stray: float = 0.05
