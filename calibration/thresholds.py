@@ -22,7 +22,7 @@ from scorekeeper.vision.reader.calibration import Calibration, Clues, chance
 from scorekeeper.vision.reader.candidates import Candidate
 from scorekeeper.vision.reader.evidence import IN_FRAME, Evidence
 from scorekeeper.vision.reader.fusion import followed_clues, fuse
-from scorekeeper.vision.reading import Die, Frame, distance
+from scorekeeper.vision.reading import Die, Frame, Spot, distance
 
 _UNFITTED = Calibration(
     die={"bias": 0, "classifier": 0.7, "locator": 0.7},
@@ -34,6 +34,8 @@ _UNFITTED = Calibration(
 """Guides the search for candidates while fitting, so that no fit depends on the one before."""
 USUAL = "damiantab"
 """The held-out source that is most like a family's table."""
+_USUAL_TIMES = 4
+"""It counts this many times as much as all the others, which are far harder than most tables."""
 _RIDGE = 1.0
 _FILMED_SHARE = 0.3
 _BANDS = 0, 0.5, 0.8, 0.9, SURE, 0.99, 1
@@ -99,18 +101,20 @@ def _counted_once(
 
 
 def _counts(cases: Sequence[Case], usual: str) -> dict[str, float]:
-    """For a picture of each source. Sources count alike, but the usual one as all the rest."""
+    """For a picture of each source. Apart from the usual one, sources count alike."""
     sizes = Counter(case.truth.source for case in cases)
-    shares = {source: max(1, len(sizes) - 1) if source == usual else 1 for source in sizes}
-    return {s: shares[s] / sum(shares.values()) * len(cases) / size for s, size in sizes.items()}
+    shares = dict.fromkeys(sizes, 1) | {usual: _USUAL_TIMES * max(1, len(sizes) - 1)}
+    total = sum(shares[source] for source in sizes)
+    return {source: shares[source] / total * len(cases) / size for source, size in sizes.items()}
 
 
 def _telling(case: Case, candidate: Candidate) -> bool:
-    """Nothing is learned from a die that nobody could read, or that is mostly out of view."""
+    """Nothing is learned from a die that nobody could read, or that is mostly out of view.
+
+    Nor from a photo whose boxes may leave dice out: it could only ever answer yes.
+    """
     value = case.truth.value_at(candidate.spot)
-    if value is None:
-        return case.truth.all_boxed
-    return value > 0 and candidate.margin > IN_FRAME
+    return case.truth.all_boxed and (value is None or (value > 0 and candidate.margin > IN_FRAME))
 
 
 def _die_lessons(case: Case, calibration: Calibration) -> Iterator[Lesson]:
@@ -125,7 +129,7 @@ def _company_lessons(case: Case, calibration: Calibration) -> Iterator[Lesson]:
     evidence = case.evidence(calibration)
     for place in evidence.places:
         if _telling(case, place):
-            yield evidence.company_clues(place), case.truth.value_at(place.spot) is not None
+            yield evidence.company.clues(place), case.truth.value_at(place.spot) is not None
 
 
 def _face_lessons(case: Case, calibration: Calibration) -> Iterator[Lesson]:
@@ -139,7 +143,9 @@ def _face_lessons(case: Case, calibration: Calibration) -> Iterator[Lesson]:
 def _complete_lessons(case: Case, calibration: Calibration) -> Iterator[Lesson]:
     evidence = case.evidence(calibration)
     if evidence.dice and case.truth.values is not None:
-        real = sum(case.truth.value_at(place.spot) is not None for place in evidence.places)
+        reading = evidence.reading()
+        noticed: list[Die | Spot] = [*reading.dice, *reading.suspects]
+        real = sum(case.truth.value_at(place) is not None for place in noticed)
         yield evidence.complete_clues(), real >= len(case.truth.values)
 
 
@@ -220,7 +226,7 @@ def report(cases: Sequence[Case], calibration: Calibration, usual: str) -> Itera
 @click.command(context_settings={"show_default": True})
 @click.argument("folders", nargs=-1, required=True, type=click.Path(path_type=Path))
 @click.option("--source", "sources", multiple=True, default=HELD_OUT, help="A held-out subfolder.")
-@click.option("--usual", default=USUAL, help="The source that makes up half of the fit.")
+@click.option("--usual", default=USUAL, help="The source that makes up most of the fit.")
 @click.option("--scenes", default=1500, type=click.IntRange(min=0), help="Renders to add.")
 @click.option("--models", default=MODELS_DIR, type=click.Path(exists=True, path_type=Path))
 @click.option("--measure", is_flag=True, help="Fit nothing: try the fit on fresh pictures.")

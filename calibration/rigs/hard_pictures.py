@@ -28,6 +28,7 @@ _WORSE_COPIES = 3
 class Kind(StrEnum):
     PHOTO = "photos"
     WORSE = "worse copies"
+    CLUTTERED = "beside clutter"
     RENDER = "hard renders"
 
 
@@ -66,11 +67,16 @@ class Truth:
 def hard_pictures(
     rng: Generator, labels: Sequence[Label], scenes: int, reader: Reader
 ) -> Iterator[tuple[Frame, Truth]]:
+    things = [label.file for label in labels if not label.values]
     for label in labels:
         frame = open_photo(label.file, label.file.name)
         boxes = _boxes(label, frame, reader)
         truth = Truth(Kind.PHOTO, label.values, boxes, label.source, all_boxed=not label.boxes)
         yield frame, truth
+        if label.values and things:
+            clutter = open_photo(file := things[rng.integers(len(things))], file.name)
+            beside = resized(clutter, int(len(frame) * rng.uniform(0.6, 1)), len(frame))
+            yield np.hstack([frame, beside]), replace(truth, kind=Kind.CLUTTERED)
         for _ in range(_WORSE_COPIES):
             zoom = rng.uniform(260, 640) / max(frame.shape)
             small = resized(frame, int(frame.shape[1] * zoom), int(frame.shape[0] * zoom))

@@ -1,5 +1,6 @@
 """The one command that trains both networks."""
 
+import math
 import pickle
 import warnings
 from collections.abc import Sequence
@@ -19,13 +20,14 @@ from models.training.export import export
 from models.training.fitting import Network, fit
 from models.training.labels import HELD_OUT, read_labels
 from models.training.networks import ClassifierNetwork, LocatorNetwork
-from models.training.patches import crop_sample, cut_patches
+from models.training.patches import crop_sample, cut_patches, finishing_sample
 from models.training.windows import window_sample
 from scorekeeper.vision.photos import PhotoError
 from scorekeeper.vision.reader.locator import Locator
 
 _FOLDER = click.Path(file_okay=False, path_type=Path)
 _COUNT = click.IntRange(min=1)
+_RATE = 4e-3
 _HELD_OUT_SHARE = 0.02
 """Fresh renders to choose checkpoints on, as a share of those trained on."""
 
@@ -70,21 +72,31 @@ def train(
     seen = _renders(next(rngs), scenes, photos, run / "renders.pickle") + photos
     unseen += render(next(rngs), int(scenes * _HELD_OUT_SHARE) + 10, unseen)
 
-    def make(path: Path, kind: type[Network], steps: int, decks: Sequence[Deck[Any]]) -> None:
-        torch.manual_seed(seed)
-        network, (training, held_out) = kind(), decks
-        trial = list(islice(held_out.batches(kind.BATCH), min(steps, 150)))
-        fit(network, training, trial, steps, run / f"{path.stem}-{steps}.pt")
-        export(network, training.batches(kind.BATCH), path)
+    def teach(
+        name: str, network: Network, decks: Sequence[Deck[Any]], steps: int, rate: float = _RATE
+    ) -> None:
+        trial = list(islice(decks[1].batches(network.BATCH), min(steps, 150)))
+        fit(network, decks[0], trial, steps, rate, run / f"{name}-{steps}.pt")
 
+    torch.manual_seed(seed)
+    locator = LocatorNetwork()
     windows = [Deck(next(rngs), examples, window_sample) for examples in (seen, unseen)]
-    make(out / "locator.onnx", LocatorNetwork, locator_steps, windows)
-    locator = Locator(out / "locator.onnx")
-    crops = [
-        Deck(rng, cut_patches(rng, examples, locator), crop_sample)
+    teach("locator", locator, windows, locator_steps)
+    export(locator, windows[0].batches(locator.BATCH), out / "locator.onnx")
+
+    torch.manual_seed(seed)
+    classifier = ClassifierNetwork()
+    patches = [
+        (rng, cut_patches(rng, examples, Locator(out / "locator.onnx")))
         for rng, examples in zip(rngs, (seen, unseen), strict=True)
     ]
-    make(out / "classifier.onnx", ClassifierNetwork, classifier_steps, crops)
+    teach("classifier", classifier, [Deck(*p, crop_sample) for p in patches], classifier_steps)
+    # Hard crops teach fastest, but among those alone it learns to doubt plain dice too.
+    crops = [Deck(*each, finishing_sample, mastered=0.3) for each in patches]
+    teach(
+        f"finish-{classifier_steps}", classifier, crops, math.ceil(classifier_steps / 4), _RATE / 4
+    )
+    export(classifier, crops[0].batches(classifier.BATCH), out / "classifier.onnx")
     click.echo(f"Wrote the models to {out}. Next: python -m calibration.thresholds")
 
 

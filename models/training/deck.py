@@ -13,8 +13,6 @@ from scorekeeper.vision.reading import Frame
 
 Sample = tuple[Array, ...]
 
-_MASTERED = 0.07
-"""How often a card that was got right comes up, against one that was got wrong or is new."""
 _BATCHES_A_SHUFFLE = 32
 
 
@@ -37,10 +35,16 @@ class Batch:
 
 
 class Deck(Generic[T]):
+    """`mastered` is how often a card that was got right comes up, against a new or failed one."""
+
     def __init__(
-        self, rng: Generator, cards: Sequence[T], sample: Callable[[Generator, T], Sample]
+        self,
+        rng: Generator,
+        cards: Sequence[T],
+        sample: Callable[[Generator, T], Sample],
+        mastered: float = 0.07,
     ) -> None:
-        self._rng, self._cards, self._sample = rng, cards, sample
+        self._rng, self._cards, self._sample, self._mastered = rng, cards, sample, mastered
         self._origins = np.array([card.origin for card in cards])
         piles = [(card.share, card.origin) for card in cards]
         kinds, self._piles = np.unique(piles, return_inverse=True, axis=0)
@@ -59,7 +63,7 @@ class Deck(Generic[T]):
     def mark(self, batch: Batch, mistakes: Array) -> None:
         # Among photos of dice, what stays wrong is mostly a wrong label.
         exact = self._origins[batch.cards] != Origin.DICE_PHOTO
-        self._weights[batch.cards[exact]] = _MASTERED + np.sqrt(np.clip(mistakes[exact], 0, 1))
+        self._weights[batch.cards[exact]] = self._mastered + np.sqrt(np.clip(mistakes[exact], 0, 1))
 
 
 def recoloured(rng: Generator, picture: Frame, origin: Origin) -> Frame:

@@ -16,7 +16,7 @@ from models.training.networks import ClassifierNetwork, LocatorNetwork
 from models.training.optimiser import Muon
 
 Network = LocatorNetwork | ClassifierNetwork
-_RATE, _DECAY = 4e-3, 0.05
+_DECAY = 0.05
 _WARM_UP_STEPS = 100
 _CHECKPOINT_STEPS = 500
 _SETTLED = 0.8
@@ -24,11 +24,16 @@ _SETTLED = 0.8
 
 
 def fit(
-    network: Network, deck: Deck[Any], held_out: Sequence[Batch], steps: int, checkpoint: Path
+    network: Network,
+    deck: Deck[Any],
+    held_out: Sequence[Batch],
+    steps: int,
+    top_rate: float,
+    checkpoint: Path,
 ) -> None:
     """Leaves the network as it was at its best. Goes on from `checkpoint` if that exists."""
     network.to(memory_format=torch.channels_last)
-    optimisers = _optimisers(network)
+    optimisers = _optimisers(network, top_rate)
     parts, done, least, best = [network, *optimisers], 0, math.inf, network.state_dict()
     if checkpoint.exists():
         states, done, least, best = torch.load(checkpoint)
@@ -42,7 +47,7 @@ def fit(
         network.zero_grad()
         loss.backward()
         torch.nn.utils.clip_grad_norm_(network.parameters(), 5)
-        rate = _RATE * min(step / _WARM_UP_STEPS, 1, (1 - (step - 1) / steps) / 0.8)
+        rate = top_rate * min(step / _WARM_UP_STEPS, 1, (1 - (step - 1) / steps) / 0.8)
         for optimiser in optimisers:
             optimiser.param_groups[0]["lr"] = rate
             optimiser.step()
@@ -59,15 +64,15 @@ def fit(
     network.load_state_dict(best)
 
 
-def _optimisers(network: Network) -> list[torch.optim.Optimizer]:
+def _optimisers(network: Network, rate: float) -> list[torch.optim.Optimizer]:
     def inner(weight: Tensor) -> bool:
         return bool(weight.ndim > 1 and min(weight.shape[:2]) >= 16)
 
     weights = list(network.parameters())
     others = [weight for weight in weights if not inner(weight)]
     return [
-        Muon(filter(inner, weights), _RATE, _DECAY),
-        torch.optim.AdamW(others, _RATE, betas=(0.9, 0.98), weight_decay=0.01, fused=True),
+        Muon(filter(inner, weights), rate, _DECAY),
+        torch.optim.AdamW(others, rate, betas=(0.9, 0.98), weight_decay=0.01, fused=True),
     ]
 
 

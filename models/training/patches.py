@@ -67,7 +67,7 @@ def cut_patches(rng: Generator, examples: Sequence[Example], locator: Locator) -
     return patches
 
 
-def crop_sample(rng: Generator, patch: Patch) -> Sample:
+def crop_sample(rng: Generator, patch: Patch, doubted: float = _DOUBTED_LABELS) -> Sample:
     """A crop, its classes' shares, its box correction and top-face maps, and if those count."""
     across, down = np.clip(rng.normal(0, 0.055, 2), -0.18, 0.18)
     growth = np.clip(rng.normal(0.05 * (patch.origin is Origin.DICE_PHOTO), 0.1), -0.22, 0.22)
@@ -76,7 +76,7 @@ def crop_sample(rng: Generator, patch: Patch) -> Sample:
     shares = np.eye(CLASSES, dtype=np.float32)[patch.value]
     maps = np.zeros((MAP_CELLS, MAP_CELLS, 3), np.uint8)
     if patch.origin is Origin.DICE_PHOTO:
-        shares += _DOUBTED_LABELS * (1 / CLASSES - shares)
+        shares += doubted * (1 / CLASSES - shares)
     if exact := patch.tops is not None:
         assert patch.tops is not None
         maps = _warped(patch.tops, view, (across, down), MAP_CELLS)
@@ -85,6 +85,15 @@ def crop_sample(rng: Generator, patch: Patch) -> Sample:
             shares = np.array([0.4, *[0.1] * 6, 0, 0], np.float32)
     box = np.array([across, down, growth], np.float32)
     return recoloured(rng, cut, patch.origin), shares, box, maps[..., :2], np.array(exact)
+
+
+def finishing_sample(rng: Generator, patch: Patch) -> Sample:
+    """Doubted labels teach it to hedge on photos. And a large die's crop is crisper than these."""
+    cut, *rest = crop_sample(rng, patch, doubted=0)
+    if rng.random() < 0.35:
+        soft, gain = cv2.GaussianBlur(cut, (0, 0), rng.uniform(0.7, 1.3)), rng.uniform(0.4, 1.6)
+        cut = cv2.addWeighted(cut, 1 + gain, soft, -gain, 0)
+    return cut, *rest
 
 
 def _dice(example: Example, picture: Frame) -> Iterator[tuple[Spot, int]]:

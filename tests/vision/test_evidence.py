@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from scorekeeper.vision.doubt import SILENT_MISTAKE, Doubt, is_sure
@@ -18,9 +20,9 @@ CALIBRATION = Calibration(
 LOGO, NUMERALS = 7, 8
 
 
-def find(x, top=5, size=50, chance=0.999, presence=0.9999, pips=None, margin=3):
+def find(x, top=5, size=50, chance=0.999, presence=0.9999, pips=None, margin=3, peak=0.9):
     tops = [chance if each == top else (1 - chance) / 7 for each in range(1, 9)]
-    seen = Classification(Spot(x, 100, size, 0.9), presence, tuple(tops[:6]), *tops[6:])
+    seen = Classification(Spot(x, 100, size, peak), presence, tuple(tops[:6]), *tops[6:])
     return Candidate(seen, pips, margin, CALIBRATION.die)
 
 
@@ -69,6 +71,28 @@ def test_many_counted_pips_vouch_for_a_die_but_one_does_not():
     assert weigh(find(100, 1, presence=0.2, pips=1)).doubts == {Doubt.NO_DICE}
 
 
+def test_counted_pips_make_no_die_of_a_lone_thing_that_the_classifier_denies():
+    card = find(100, 6, presence=0.15, pips=6)
+    assert weigh(card).values == []
+    assert weigh(card, find(300, 2)).values == [2, 6]
+
+
+def test_one_key_of_a_keyboard_is_no_die_but_a_die_among_keys_is():
+    keys = [find(50 * place, 2, presence=0.1) for place in range(1, 4)]
+    assert weigh(find(0, 6), *keys).values == []
+    assert weigh(find(0, 6, pips=6), *keys).values == [6]
+
+
+def test_an_unreadable_twin_of_the_dice_spoils_sureness():
+    assert weigh(find(100), find(300, presence=0.001)).doubts == {Doubt.MISSED_DIE}
+    assert weigh(find(100), find(300, presence=0.001, peak=0.2)).sure
+
+
+def test_a_loose_box_does_not_displace_a_good_one():
+    (die,) = weigh(find(100, presence=0.99, size=75), find(100)).dice
+    assert die.size == 50
+
+
 def test_a_block_of_dice_is_not_one_large_die():
     assert weigh(find(125, 4, size=110, presence=0.99), find(100, 1), find(150, 2)).values == [1, 2]
 
@@ -115,6 +139,14 @@ def test_a_logo_counts_as_the_face_that_it_is_said_to_be():
 def test_a_logo_may_be_a_numeral_among_dice_without_pips(others):
     finds = [find(100 * place, top) for place, top in enumerate([LOGO, *others])]
     assert weigh(*finds, logo=1).dice[0].doubts == {Doubt.NUMERALS}
+
+
+def test_among_its_like_with_pips_a_mark_is_rather_a_logo_than_a_numeral():
+    mark = find(100, LOGO)
+    mark = replace(mark, classification=replace(mark.classification, logo=0.7, numerals=0.3))
+    assert weigh(mark, logo=6).doubts == {Doubt.NUMERALS}
+    assert weigh(mark, find(200, 2), logo=6).sure
+    assert weigh(find(100, NUMERALS, chance=0.6), find(200, 2), logo=6).doubts == {Doubt.NUMERALS}
 
 
 def test_looks_that_agree_are_surer_together():

@@ -15,10 +15,12 @@ PLAINLY = 0.95
 """A candidate this likely is a die, whatever the others are like."""
 SIZE_RATIO = 1.9
 """Dice on one table are within this factor of their middle size."""
-_FAINT_PEAK = 0.3
+FAINT_PEAK = 0.3
 _MANY_PIPS = 3
 """Many things show one or two round spots, but few show this many alike."""
 _CLEAR_TOP = 4
+_FLAT = 20
+"""The classifier evens out contrast, so below this it may see pips in mere grain."""
 _LIKE_COLOURS, _LIKE_SIZES = 0.08, 0.3
 _WELL_SEEN = 40
 """Pixels across, beyond which a die gets no easier to read."""
@@ -33,6 +35,9 @@ class Candidate:
     weights: Clues
     """The calibration's `die`."""
     colour: Sequence[float] = (0, 0, 0)
+    """Its body's: a median, which the number of pips hardly changes."""
+    contrast: float = _FLAT
+    """The standard deviation of its most varied colour channel."""
 
     @property
     def spot(self) -> Spot:
@@ -68,6 +73,7 @@ class Candidate:
         seen = self.classification
         return {
             "classifier": log_odds(seen.presence),
+            "flat": max(0, math.log(_FLAT / (self.contrast + 1))),
             "locator": log_odds(self.spot.score),
             "faint_peak": min(0, log_odds(self.spot.score)),
             "clear_top": min(log_odds(max(*seen.faces, seen.logo, seen.numerals)), _CLEAR_TOP),
@@ -90,19 +96,27 @@ def overlap(one: Spot, other: Spot) -> bool:
     return distance(one, other) < reach * large
 
 
+def repeats(one: Spot, other: Spot) -> bool:
+    """Whether two spots are about the same in place and size."""
+    return overlap(one, other) and 0.6 < one.size / other.size < 1 / 0.6
+
+
 def ruled_out(spot: Spot, candidates: Sequence[Candidate]) -> bool:
     """Whether the plain dice found so far leave no reason to examine a spot."""
     dice = [candidate for candidate in candidates if candidate.likelihood > PLAINLY]
-    if any(overlap(spot, die.spot) and spot.size < 1.3 * die.spot.size for die in dice):
+    faint = spot.score < FAINT_PEAK
+    if any(overlap(spot, d.spot) and (faint or spot.size < 1.3 * d.spot.size) for d in dice):
         return True
-    return bool(dice) and spot.score < _FAINT_PEAK and size_ratio(spot, dice) > SIZE_RATIO
+    return bool(dice) and faint and size_ratio(spot, dice) > SIZE_RATIO
 
 
 def apart(candidates: Sequence[Candidate]) -> list[Candidate]:
     """One candidate for each place: of those that overlap, the best."""
     chosen: list[Candidate] = []
     # One face of a die can pass for a die itself, so among plain dice the larger goes first.
-    ranked = sorted(candidates, key=lambda c: (min(c.likelihood, PLAINLY), c.spot.size))
+    ranked = sorted(
+        _likeliest_boxes(candidates), key=lambda c: (min(c.likelihood, PLAINLY), c.spot.size)
+    )
     for candidate in reversed(ranked):
         free = not any(overlap(candidate.spot, other.spot) for other in chosen)
         if free and not _is_a_heap(candidate, candidates):
@@ -126,6 +140,16 @@ def likeness(one: Candidate, other: Candidate) -> float:
     colours = math.dist(one.colour, other.colour) / (sum(one.colour) + sum(other.colour) + 30)
     sizes = math.log(one.spot.size / other.spot.size)
     return math.exp(-((colours / _LIKE_COLOURS) ** 2) - (sizes / _LIKE_SIZES) ** 2)
+
+
+def _likeliest_boxes(candidates: Sequence[Candidate]) -> list[Candidate]:
+    """Of boxes that read one die alike, the likeliest is the best fit."""
+    kept: list[Candidate] = []
+    for candidate in sorted(candidates, key=lambda c: -c.likelihood):
+        alike = (other.spot for other in kept if other.value == candidate.value)
+        if not any(repeats(candidate.spot, spot) for spot in alike):
+            kept.append(candidate)
+    return kept
 
 
 def _is_a_heap(whole: Candidate, candidates: Sequence[Candidate]) -> bool:

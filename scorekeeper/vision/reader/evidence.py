@@ -3,29 +3,25 @@
 import math
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import combinations, pairwise
-from statistics import fmean
+from itertools import combinations
 
 from scorekeeper.vision.doubt import SURE, Doubt, weakest
 from scorekeeper.vision.reader.calibration import Calibration, Clues, chance, log_odds
 from scorekeeper.vision.reader.candidates import (
-    PLAINLY,
     SIZE_RATIO,
     Candidate,
     apart,
-    likeness,
     size_ratio,
-    typical_size,
 )
+from scorekeeper.vision.reader.company import Company
+from scorekeeper.vision.reader.logos import with_likely_logos
 from scorekeeper.vision.reading import Die, Reading, distance
 
 SMALLEST_SURE = 24
 """Pixels. The classifier has seen few smaller dice, and a speck of that size can pass for a 1."""
 IN_FRAME = 0.35
 """A die whose centre is nearer to the frame's edge than this share of its size is cut off."""
-_USUAL_SPREAD = 0.15
-"""The boxes of one set's dice differ by about this much, as the log of a ratio."""
-_MOST_PEERS = 8
+_GOOD_CONTRAST = 55
 _COUNT_SHARE = 0.25
 _MAYBE_NUMERALS = 0.1
 _TOO_MANY_LOGOS = 3
@@ -47,10 +43,8 @@ class Evidence:
     ) -> None:
         self._calibration = calibration
         self._logo = logo
-        self._expected = expected
-        self.places = apart(candidates)
-        self._plain = [place for place in self.places if place.likelihood > PLAINLY][:_MOST_PEERS]
-        self._half_dice = sum(map(_halfness, self.places))
+        self.places = with_likely_logos(apart(candidates), known=bool(logo))
+        self.company = Company(self.places, calibration.company, expected)
 
     def reading(self) -> Reading:
         rejected = [(c, chance) for c, chance in self._presences if chance <= 0.5]
@@ -64,22 +58,6 @@ class Evidence:
     @cached_property
     def dice(self) -> list[Candidate]:
         return [candidate for candidate, presence in self._presences if presence > 0.5]
-
-    def company_clues(self, candidate: Candidate) -> Clues:
-        plain = [die for die in self._plain if die is not candidate]
-        twin = max((likeness(candidate, die) for die in plain), default=0)
-        one_set = fmean([likeness(*pair) for pair in pairwise(plain)] or [0])
-        growth = math.log(candidate.spot.size / typical_size(plain)) if plain else 0
-        return {
-            "by_itself": log_odds(candidate.likelihood),
-            "company": self._expected or bool(plain),
-            "smaller": max(0, -growth - _USUAL_SPREAD),
-            "larger": max(0, growth - _USUAL_SPREAD),
-            "twin": twin,
-            "outsider": one_set * (1 - twin),
-            # Among many things that half pass for dice, one more is no surprise.
-            "busy": math.log1p(max(0, self._half_dice - _halfness(candidate))),
-        }
 
     def face_clues(self, candidate: Candidate) -> Clues:
         seen = candidate.classification
@@ -96,14 +74,14 @@ class Evidence:
         return {
             "weakest_die": log_odds(min(die.likelihood for die in self.dice)),
             "weakest_peak": log_odds(min(die.spot.score for die in self.dice)),
+            "contrast": math.log((min(die.contrast for die in self.dice) + 1) / _GOOD_CONTRAST),
             "packed": math.sqrt(sum(distance(one, other) < one.size for one, other in pairs)),
             "dice": math.log(len(self.dice)),
         }
 
     @cached_property
     def _presences(self) -> list[tuple[Candidate, float]]:
-        weights = self._calibration.company
-        return [(place, chance(weights, self.company_clues(place))) for place in self.places]
+        return [(place, self.company.presence(place)) for place in self.places]
 
     def _faces(self, candidate: Candidate) -> tuple[float, ...]:
         seen = candidate.classification
@@ -116,13 +94,15 @@ class Evidence:
     def _die(self, candidate: Candidate, presence: float) -> Die:
         spot, seen, faces = candidate.spot, candidate.classification, self._faces(candidate)
         logo = candidate.value is None and seen.logo > seen.numerals
+        unknown = logo and not self._logo
+        maybe_numerals = seen.numerals > _MAYBE_NUMERALS and not unknown
         found = {
             Doubt.TOO_SMALL: spot.size < SMALLEST_SURE,
             Doubt.CUT_OFF: candidate.margin < IN_FRAME,
             Doubt.ODD_SIZE: size_ratio(spot, self.dice) > SIZE_RATIO,
             Doubt.PIPS_DIFFER: candidate.overcounted,
-            Doubt.UNKNOWN_LOGO: logo and not self._logo,
-            Doubt.NUMERALS: seen.numerals > _MAYBE_NUMERALS or (logo and self._no_ordinary_set),
+            Doubt.UNKNOWN_LOGO: unknown,
+            Doubt.NUMERALS: maybe_numerals or (logo and self._no_ordinary_set),
         }
         doubts = frozenset(doubt for doubt, holds in found.items() if holds)
         face = chance(self._calibration.face, self.face_clues(candidate))
@@ -141,8 +121,3 @@ class Evidence:
         if any(die.classification.numerals > 0.5 for die in self.dice):
             return True
         return len(self.dice) >= _TOO_MANY_LOGOS and not any(die.value for die in self.dice)
-
-
-def _halfness(candidate: Candidate) -> float:
-    """1 for an even chance of being a die, and 0 for certainty either way."""
-    return 4 * candidate.likelihood * (1 - candidate.likelihood)

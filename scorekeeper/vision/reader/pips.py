@@ -28,7 +28,8 @@ _ALIKE = 0.58
 """A pip's least area, against the largest on its face."""
 _FACE = 0.29 * _DIE
 _ROUND = 0.66
-_FARTHEST_PIP, _FARTHEST_MIDDLE, _OPPOSITE = 0.52 * _DIE, 0.24 * _DIE, 0.08 * _DIE
+_FARTHEST_PIP, _FARTHEST_MIDDLE, _OPPOSITE = 0.52 * _DIE, 0.255 * _DIE, 0.08 * _DIE
+"""The top face's middle is that far from the box's when seen from 45 degrees."""
 
 
 @dataclass(frozen=True)

@@ -5,13 +5,14 @@ from dataclasses import replace
 from pathlib import Path
 
 import cv2
+import numpy as np
 
 from scorekeeper.vision.reader.calibration import Calibration
 from scorekeeper.vision.reader.candidates import (
     PLAINLY,
     Candidate,
     apart,
-    overlap,
+    repeats,
     ruled_out,
     typical_size,
 )
@@ -31,6 +32,8 @@ _CLOSER_SIDES = 640, 1280
 """Tried in turn while no die has been found."""
 _LARGEST_SIDE = 1600
 _WORTH_COUNTING = 0.02
+_BODY = 0.6
+"""A crop for a die of this share of the size holds next to no table."""
 
 
 class Reader:
@@ -109,14 +112,16 @@ class Reader:
         counted = classification.presence > _WORTH_COUNTING
         pips = count_pips(frame, spot) if counted else None
         margin = min(spot.x, spot.y, width - spot.x, height - spot.y) / spot.size
-        colour = cv2.mean(crop(frame, replace(spot, size=spot.size / 2), 4))[:3]
-        return Candidate(classification, pips, margin, self.calibration.die, colour)
+        body = crop(frame, replace(spot, size=spot.size * _BODY), 20)
+        samples = np.sort(body[::2, ::2].reshape(-1, 3), axis=0)
+        looks = samples[len(samples) // 2].tolist(), float(cv2.meanStdDev(body)[1].max())
+        return Candidate(classification, pips, margin, self.calibration.die, *looks)
 
 
 def _distinct(spots: Sequence[Spot]) -> list[Spot]:
     """Strongest first, leaving out spots that repeat a stronger one in place and size."""
     kept: list[Spot] = []
     for spot in sorted(spots, key=lambda spot: -spot.score):
-        if not any(overlap(spot, other) and 0.6 < spot.size / other.size < 1.67 for other in kept):
+        if not any(repeats(spot, other) for other in kept):
             kept.append(spot)
     return kept
