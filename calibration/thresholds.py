@@ -36,7 +36,8 @@ USUAL = "damiantab"
 """The held-out source that is most like a family's table."""
 _USUAL_TIMES = 4
 """It counts this many times as much as all the others, which are far harder than most tables."""
-_RIDGE = 1.0
+_RIDGE = 5.0
+"""With less, the usual source's few mistakes swing the weights from one fit to the next."""
 _FILMED_SHARE = 0.3
 _BANDS = 0, 0.5, 0.8, 0.9, SURE, 0.99, 1
 
@@ -77,17 +78,19 @@ def gather(rng: Generator, reader: Reader, frame: Frame, truth: Truth) -> Case:
     return Case(truth, reader.gather(frame), frames)
 
 
-def regress(lessons: Iterable[tuple[Clues, bool, float]]) -> Clues:
-    """Weighted logistic regression, by Newton's method."""
+def regress(lessons: Iterable[tuple[Clues, bool, float]], unfitted: Clues) -> Clues:
+    """Weighted logistic regression, by Newton's method, drawn towards the unfitted weights."""
     clues, answers, counts = zip(*lessons, strict=True)
     inputs = np.array([[1, *each.values()] for each in clues], float)
     counted, weights = inputs.T * counts, np.zeros(inputs.shape[1])
+    names = ["bias", *clues[0]]
+    prior = np.array([unfitted.get(name, 0) for name in names])
     for _ in range(30):
         chances = (1 + np.tanh(inputs @ weights / 2)) / 2
-        slope = counted @ (chances - answers) + _RIDGE * weights
+        slope = counted @ (chances - answers) + _RIDGE * (weights - prior)
         curve = (counted * chances * (1 - chances)) @ inputs + _RIDGE * np.eye(len(weights))
         weights -= np.linalg.solve(curve, slope)
-    return dict(zip(["bias", *clues[0]], weights.round(3).tolist(), strict=True))
+    return dict(zip(names, weights.round(3).tolist(), strict=True))
 
 
 def _counted_once(
@@ -168,14 +171,14 @@ def fit(cases: Sequence[Case], usual: str = USUAL) -> Calibration:
         "followed": _followed_lessons,
     }.items():
         unfitted = getattr(_UNFITTED, question)
-        weights = regress(
+        counted = (
             lesson
             for case in boxed
             for lesson in _counted_once(
                 list(lessons(case, calibration)), unfitted, counts[case.truth.source]
             )
         )
-        calibration = replace(calibration, **{question: weights})
+        calibration = replace(calibration, **{question: regress(counted, unfitted)})
     return calibration
 
 

@@ -67,12 +67,19 @@ def test_a_near_miss_is_no_die_but_spoils_sureness():
 
 
 def test_many_counted_pips_vouch_for_a_die_but_one_does_not():
-    assert weigh(find(100, 6, presence=0.2, pips=6)).values == [6]
-    assert weigh(find(100, 1, presence=0.2, pips=1)).doubts == {Doubt.NO_DICE}
+    plain = find(300, 2, size=70)
+    assert weigh(find(100, 6, presence=0.2, pips=6), plain).values == [2, 6]
+    assert weigh(find(100, 1, presence=0.2, pips=1), plain).values == [2]
+
+
+def test_a_picture_without_one_likely_die_holds_none():
+    assert weigh(find(100, presence=0.7), find(300, presence=0.6)).doubts == {Doubt.NO_DICE}
+    assert weigh(find(100, presence=0.9), find(300, presence=0.6)).values == [5, 5]
 
 
 def test_counted_pips_make_no_die_of_a_lone_thing_that_the_classifier_denies():
     card = find(100, 6, presence=0.15, pips=6)
+    card = replace(card, weights=CALIBRATION.die | {"many_pips_agree": 4})
     assert weigh(card).values == []
     assert weigh(card, find(300, 2)).values == [2, 6]
 

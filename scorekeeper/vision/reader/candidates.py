@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import combinations
 from statistics import median
 
+from scorekeeper.vision.doubt import SURE
 from scorekeeper.vision.reader.calibration import Clues, chance, log_odds
 from scorekeeper.vision.reader.classifier import Classification
 from scorekeeper.vision.reading import Spot, distance
@@ -115,7 +116,7 @@ def apart(candidates: Sequence[Candidate]) -> list[Candidate]:
     chosen: list[Candidate] = []
     # One face of a die can pass for a die itself, so among plain dice the larger goes first.
     ranked = sorted(
-        _likeliest_boxes(candidates), key=lambda c: (min(c.likelihood, PLAINLY), c.spot.size)
+        _likeliest_boxes(candidates), key=lambda c: (min(_claim(c), PLAINLY), c.spot.size)
     )
     for candidate in reversed(ranked):
         free = not any(overlap(candidate.spot, other.spot) for other in chosen)
@@ -142,10 +143,15 @@ def likeness(one: Candidate, other: Candidate) -> float:
     return math.exp(-((colours / _LIKE_COLOURS) ** 2) - (sizes / _LIKE_SIZES) ** 2)
 
 
+def _claim(candidate: Candidate) -> float:
+    """To its place. Among finds that are all dismissed, the locator's best stands for the place."""
+    return max(candidate.likelihood, (1 - SURE) * candidate.spot.score)
+
+
 def _likeliest_boxes(candidates: Sequence[Candidate]) -> list[Candidate]:
     """Of boxes that read one die alike, the likeliest is the best fit."""
     kept: list[Candidate] = []
-    for candidate in sorted(candidates, key=lambda c: -c.likelihood):
+    for candidate in sorted(candidates, key=_claim, reverse=True):
         alike = (other.spot for other in kept if other.value == candidate.value)
         if not any(repeats(candidate.spot, spot) for spot in alike):
             kept.append(candidate)

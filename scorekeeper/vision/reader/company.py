@@ -14,6 +14,8 @@ from scorekeeper.vision.reader.candidates import (
     typical_size,
 )
 
+SHOWN = 0.4
+"""A find likelier than this is shown as a die: tapping one away is less work than adding one."""
 _USUAL_SPREAD = 0.15
 """The boxes of one set's dice differ by about this much, as the log of a ratio."""
 _USUAL_PALLOR = 0.3
@@ -58,11 +60,11 @@ class Company:
         presence = chance(self._weights, clues)
         denied = not clues["company"] and candidate.classification.presence < _DENIED
         if denied or self._one_of_many_keys(candidate):
-            return min(presence, 0.5)
+            return min(presence, SHOWN)
         # The networks know only whole, sharp dice, so a twin of the dice stays a suspect.
         twin, firm = clues["twin"], candidate.margin > 0 and candidate.spot.score > _FIRM_PEAK
         half_seen = candidate.classification.presence * (candidate.spot.score > FAINT_PEAK)
-        return max(presence, twin * max(half_seen, twin * firm) / 2)
+        return max(presence, twin * max(half_seen, twin * firm) * SHOWN)
 
     def _one_of_many_keys(self, candidate: Candidate) -> bool:
         """Among look-alikes that are mostly no dice and show no pips, one may pass by luck."""

@@ -13,7 +13,7 @@ from scorekeeper.vision.reader.candidates import (
     apart,
     size_ratio,
 )
-from scorekeeper.vision.reader.company import Company
+from scorekeeper.vision.reader.company import SHOWN, Company
 from scorekeeper.vision.reader.logos import with_likely_logos
 from scorekeeper.vision.reading import Die, Reading, distance
 
@@ -21,6 +21,8 @@ SMALLEST_SURE = 24
 """Pixels. The classifier has seen few smaller dice, and a speck of that size can pass for a 1."""
 IN_FRAME = 0.35
 """A die whose centre is nearer to the frame's edge than this share of its size is cut off."""
+_FIRST_DIE = 0.8
+"""A picture without one find as likely as this is taken to hold no dice, unless some are due."""
 _GOOD_CONTRAST = 55
 _COUNT_SHARE = 0.25
 _MAYBE_NUMERALS = 0.1
@@ -43,21 +45,22 @@ class Evidence:
     ) -> None:
         self._calibration = calibration
         self._logo = logo
+        self._expected = expected
         self.places = with_likely_logos(apart(candidates), known=bool(logo))
         self.company = Company(self.places, calibration.company, expected)
 
     def reading(self) -> Reading:
-        rejected = [(c, chance) for c, chance in self._presences if chance <= 0.5]
+        rejected = [(c, chance) for c, chance in self._presences if chance <= self._bar]
         complete = math.prod(1 - chance for _, chance in rejected)
         if self.dice:
             complete *= chance(self._calibration.complete, self.complete_clues())
-        dice = [self._die(c, presence) for c, presence in self._presences if presence > 0.5]
+        dice = [self._die(c, presence) for c, presence in self._presences if presence > self._bar]
         suspects = tuple(c.spot for c, presence in rejected if presence > 1 - SURE)
         return Reading(tuple(sorted(dice, key=lambda die: die.x)), suspects, complete)
 
     @cached_property
     def dice(self) -> list[Candidate]:
-        return [candidate for candidate, presence in self._presences if presence > 0.5]
+        return [candidate for candidate, presence in self._presences if presence > self._bar]
 
     def face_clues(self, candidate: Candidate) -> Clues:
         seen = candidate.classification
@@ -82,6 +85,11 @@ class Evidence:
     @cached_property
     def _presences(self) -> list[tuple[Candidate, float]]:
         return [(place, self.company.presence(place)) for place in self.places]
+
+    @cached_property
+    def _bar(self) -> float:
+        likely = any(presence > _FIRST_DIE for _, presence in self._presences)
+        return SHOWN if self._expected or likely else _FIRST_DIE
 
     def _faces(self, candidate: Candidate) -> tuple[float, ...]:
         seen = candidate.classification
