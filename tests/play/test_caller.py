@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from scorekeeper.vision.doubt import Doubt
 from scorekeeper.vision.reading import Spot
 from scorekeeper.vision.throws import FollowedDie
 from scorekeeper.vision.watcher import Settings
@@ -54,6 +55,21 @@ def test_a_die_that_spins_on_after_the_call_amends_it():
 def test_a_die_that_landed_before_the_last_call_and_is_found_long_after_is_only_offered():
     caller, five, three = after_a_throw()
     throw = shown(caller, 4, five, three, die(2, 4, 12, since=0.9))
+    assert (throw.values, throw.tumbled) == ([4], False)
+
+
+def test_a_plain_die_that_turns_up_with_a_throw_and_is_not_explained_makes_it_unsure():
+    caller, five = Caller(Settings()), die(0, 5, 20, since=1)
+    throw = shown(caller, 2.6, five, die(1, 6, 12, since=2.3, arrival={Arrival.FOUND: 1}))
+    assert (throw.values, throw.doubts) == ([5], {Doubt.MISSED_DIE})
+
+
+def test_a_die_put_back_with_another_face_is_offered_though_its_old_one_was_in_doubt():
+    caller, five = Caller(Settings()), die(0, 5, 20, since=1)
+    five = replace(five, die=replace(five.die, faces=(0, 0, 0, 0.45, 0.55, 0), probability=0.55))
+    assert shown(caller, 2, five).values == [5]
+    back = die(1, 4, 18, since=4.5, arrival={Arrival.HANDLED: 1})
+    throw = shown(caller, 6.5, gone(five, 4, touched=1), back)
     assert (throw.values, throw.tumbled) == ([4], False)
 
 

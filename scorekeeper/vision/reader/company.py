@@ -15,7 +15,7 @@ from scorekeeper.vision.reader.candidates import (
 )
 
 SHOWN = 0.4
-"""A find likelier than this is shown as a die: tapping one away is less work than adding one."""
+"""Beside dice, a find this likely is shown: tapping one away is less work than adding one."""
 _USUAL_SPREAD = 0.15
 """The boxes of one set's dice differ by about this much, as the log of a ratio."""
 _USUAL_PALLOR = 0.3

@@ -88,8 +88,9 @@ class Evidence:
 
     @cached_property
     def _bar(self) -> float:
-        likely = any(presence > _FIRST_DIE for _, presence in self._presences)
-        return SHOWN if self._expected or likely else _FIRST_DIE
+        if any(presence > _FIRST_DIE for _, presence in self._presences):
+            return SHOWN
+        return 0.5 if self._expected else _FIRST_DIE
 
     def _faces(self, candidate: Candidate) -> tuple[float, ...]:
         seen = candidate.classification

@@ -153,8 +153,12 @@ class Caller:
             dice.append(replace(die, doubts=die.doubts | {d for d, holds in own.items() if holds}))
         longer = sum(chance for roll, chance in balance.rolls.items() if len(roll) > len(counted))
         unseen = [rest.came(Arrival.UNSEEN) > 0.5 for rest in counted]
+        unexplained = any(
+            rest.die and rest.die.sure and rest.in_area and rest.since >= since
+            for rest in explanation.with_fate(Fate.OVERLOOKED)
+        )
         whole = {
-            Doubt.MISSED_DIE: longer > 1 - SURE,
+            Doubt.MISSED_DIE: longer > 1 - SURE or unexplained,
             Doubt.NOT_ONE_THROW: any(Doubt.NOT_ONE_THROW in die.doubts for die in dice)
             or all(rest.came(Arrival.APPEARED) > 0.5 for rest in counted),
             Doubt.GAP: any(unseen) or (self._gap and since < self._gap.ended),
@@ -174,7 +178,7 @@ class Caller:
             and entry.rest.in_place
             and entry.rest.inside > 0
         ]
-        if not any(entry.fate is Fate.PLACED for entry in entries):
+        if not any(entry.new_face for entry in entries):
             return None
         dice = [self._known.die(entry.rest) for entry in entries]
         doubt = Doubt.GAP if self._gap else Doubt.NOT_ONE_THROW

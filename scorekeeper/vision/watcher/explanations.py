@@ -53,6 +53,13 @@ class Entry:
         return self.fate.on_table
 
     @property
+    def new_face(self) -> bool:
+        """A hand left it showing a face that none of the dice showed before."""
+        now, before = self.rest.die, self.source and self.source.die
+        turned = bool(now and before and now.sure and now.value != before.value)
+        return self.fate is Fate.PLACED or (self.fate is Fate.MOVED and turned)
+
+    @property
     def pushed(self) -> bool:
         return self.unaided or self.fate is Fate.KNOCKED
 
