@@ -141,6 +141,18 @@ def test_an_area_whose_sides_cross_is_refused_and_springs_back(page, webcam):
     expect(page.get_by_label("Bottom left corner")).to_have_css("left", "0px")
 
 
+def test_nothing_can_be_tapped_until_the_seats_have_taken_their_room(new_page):
+    page, held = new_page(), []
+    page.route("**/api/players", lambda route: held.append(route))
+    with page.expect_request("**/api/players"):
+        page.goto("/new")
+    expect(page.locator("#first-message")).to_have_text("No camera found.")
+    demo = page.get_by_role("button", name="Try the demo table")
+    expect(demo).to_be_hidden()
+    held[0].continue_()
+    expect(demo).to_be_visible()
+
+
 def test_with_no_camera_the_demo_and_manual_entry_are_offered(page, data_dir):
     page.goto("/")
     expect(page.get_by_text("No camera found.")).to_be_visible()

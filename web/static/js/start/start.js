@@ -26,4 +26,4 @@ async function load() {
 }
 
 ignoreDoubleTaps();
-reporting(load)();
+reporting(load)().then(() => byId("new-game").removeAttribute("aria-busy"));
