@@ -10,7 +10,7 @@ import ssl
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from flask import Flask
@@ -128,5 +128,7 @@ def hosting(app: Flask, *listeners: socket.socket) -> Iterator[None]:
         app.extensions["table"].screens.close_all()
         app.extensions["solver"].close()
         pool.shutdown(timeout=_STOP_SECONDS)  # type: ignore[arg-type]
-        ports[0].trigger.pull_trigger(lambda: wasyncore.close_all(sockets))
+        # A loop that is already awake may close the trigger before it is pulled.
+        with suppress(OSError):
+            ports[0].trigger.pull_trigger(lambda: wasyncore.close_all(sockets))
         loop.join(_STOP_SECONDS)
