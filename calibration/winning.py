@@ -8,6 +8,7 @@ import tempfile
 import time
 import tracemalloc
 from collections.abc import Callable, Sequence
+from itertools import product
 from pathlib import Path
 
 import click
@@ -19,6 +20,12 @@ from scorekeeper.game.game import Game
 from scorekeeper.game.odds.standing import Standing
 from scorekeeper.game.odds.winning import Terms, terms_of
 from scorekeeper.game.rules import Rules
+from scorekeeper.game.values import ALL_DICE
+from scorekeeper.resources import MODELS_DIR
+from scorekeeper.simulation.demo import LOOK_S, DemoCamera
+from scorekeeper.vision.cameras.source import LOOKS_PER_SECOND
+from scorekeeper.vision.reader import Reader
+from scorekeeper.vision.watcher import Watcher
 
 SOLVED = [
     (2, {}),
@@ -32,7 +39,7 @@ SOLVED = [
     (4, {}),
 ]
 _SETTLED = 0.001
-_TAPS = 20
+_TAPS = 10
 _BASELINE = 100_000
 """Games in which all play for points, which are quick."""
 
@@ -121,26 +128,25 @@ def solving(memory: bool) -> None:
 
 @main.command()
 def taps() -> None:
-    """Taps and the demo camera's readings, while a solver is stopped and let go in turn."""
-    for what, measure, spells in (("A tap", _tapped, 50), ("A throw", _thrown, 4)):
-        with tempfile.TemporaryDirectory() as folder, running(Path(folder), "demo") as server:
-            server.json("/api/camera")
+    """Taps and the camera's calls, while a solver is stopped and let go in turn."""
+    for what, measure, spells in (("A tap", _tapped, 50), ("From rest to a call", _called, 8)):
+        with tempfile.TemporaryDirectory() as folder, running(Path(folder)) as server:
             _compare(what, server, measure, spells)
 
 
 def _compare(
-    what: str, server: Server, measure: Callable[[Server], list[float]], spells: int
+    what: str, server: Server, measure: Callable[[Server, int], list[float]], spells: int
 ) -> None:
     new = {"players": ["Ann", "Ben"], "rules": {"rounds": 10}}
     odds = f"/api/games/{server.json('/api/games', new)['id']}/odds?goal=win&wait=no"
     server.json(odds)
-    measure(server)  # warms up, while the solver starts
+    measure(server, spells)  # warms up, while the solver starts
     solver = int(subprocess.check_output(["pgrep", "-P", str(server.process.pid)]))
     times: dict[int, list[float]] = {signal.SIGSTOP: [], signal.SIGCONT: []}
     try:
-        for order in [*times] * spells:
+        for spell, order in product(range(spells), times):
             os.kill(solver, order)
-            times[order] += measure(server)
+            times[order] += measure(server, spell)
     finally:
         os.kill(solver, signal.SIGCONT)
     if server.json(odds)["winning"]:
@@ -150,30 +156,27 @@ def _compare(
         click.echo(f"{what}, {label}: {alone:.1f} ms, {beside / alone:.2f} times beside the solver")
 
 
-def _endless_game(server: Server) -> str:
+def _tapped(server: Server, spell: int) -> list[float]:
     new = {"players": ["Ann", "Ben"], "rules": {"target": 0}}
-    return f"/api/games/{server.json('/api/games', new)['id']}"
-
-
-def _tapped(server: Server) -> list[float]:
-    game, times = _endless_game(server), []
+    game, times = f"/api/games/{server.json('/api/games', new)['id']}", []
     for _ in range(_TAPS):
-        began = time.perf_counter()
-        server.json(f"{game}/actions", {"type": "total", "points": 500})
-        times.append(1000 * (time.perf_counter() - began))
+        time.sleep(0.05)  # so that each tap finds the solver at work
+        times.append(server.timed(f"{game}/actions", {"type": "total", "points": 500}))
     return times
 
 
-def _thrown(server: Server) -> list[float]:
-    """From the demo's throw until the table has it."""
-    game = _endless_game(server)
+def _called(server: Server, spell: int) -> list[float]:
+    """One seeded throw of the demo's, watched in this process at a camera's pace."""
+    demo, watcher = DemoCamera(spell), Watcher(Reader(MODELS_DIR))
+    rest = demo.throw(ALL_DICE)
+    moments = np.arange(0, rest + LOOK_S, 1 / LOOKS_PER_SECOND).tolist()
+    frames = [demo.frame(moment) for moment in moments]
     began = time.perf_counter()
-    server.json("/api/camera/demo/throw", {})
-    while not ((state := server.json(game))["revision"] or state["question"]):
-        if time.perf_counter() - began > 30:
-            raise click.ClickException("The demo's throw was not read.")
-        time.sleep(0.05)
-    return [1000 * (time.perf_counter() - began)]
+    for frame, moment in zip(frames, moments, strict=True):
+        time.sleep(max(0, began + moment - time.perf_counter()))
+        if watcher.step(frame, moment).throw:
+            return [1000 * (time.perf_counter() - began - rest)]
+    raise click.ClickException("The demo's throw was not read.")
 
 
 if __name__ == "__main__":

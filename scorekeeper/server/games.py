@@ -9,6 +9,7 @@ from scorekeeper.game.actions import Action, Move
 from scorekeeper.game.values import ALL_DICE, Dice, Index, LineUp, Name, Team, Value, teams_fault
 from scorekeeper.server.access import Role, open_to
 from scorekeeper.server.context import body, checked, json_object, table
+from scorekeeper.server.odds import solver
 from scorekeeper.server.rules import UnderRules
 from scorekeeper.table.club import Follow
 from scorekeeper.table.view import Json
@@ -19,6 +20,11 @@ MAX_TAP_ID = 64
 
 _ACTION: TypeAdapter[Action] = TypeAdapter(Action)
 _MOVE: TypeAdapter[Move] = TypeAdapter(Move)
+
+
+@blueprint.before_request
+def _play_comes_first() -> None:
+    solver().make_way()
 
 
 def _starter(value: Any) -> Any:

@@ -1,9 +1,11 @@
 """Solves games one at a time, each in a process of low priority, and remembers them.
 
 That process is this module. It reads its terms from its input and writes the tables to its
-output, and it stops when its input closes, so it cannot outlive the server.
+output. Any further input makes it rest a moment. It stops when its input closes, so it cannot
+outlive the server.
 """
 
+import _thread
 import logging
 import os
 import pickle
@@ -11,6 +13,7 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 from concurrent.futures import Future
 from contextlib import suppress
 from pathlib import Path
@@ -24,6 +27,8 @@ log = logging.getLogger(__name__)
 NICENESS = 10
 """A tenth of a core that others want. With less, a busy computer would take many minutes."""
 
+_REST_S = 0.02
+"""Long enough for a tap. Low priority alone is not enough where two threads share a core."""
 _MODELS_IN_MEMORY = 6
 _ONE_THREAD = dict.fromkeys(
     ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
@@ -61,6 +66,12 @@ class Solver:
             if job.done():
                 return self._result(terms, job)
         raise NotSolvedYet
+
+    def make_way(self) -> None:
+        """Has any solving rest while a tap is answered."""
+        with self._lock, suppress(OSError):
+            if self._process and self._process.stdin:
+                os.write(self._process.stdin.fileno(), b".")
 
     def close(self) -> None:
         with self._lock:
@@ -119,27 +130,37 @@ class Solver:
                 env=os.environ | _ONE_THREAD,
                 creationflags=_UNOBTRUSIVE,
             )
+            assert process.stdin and process.stdout
+            os.write(process.stdin.fileno(), pickle.dumps(terms))
         with process:
             if sys.platform != "win32":
                 os.setpriority(os.PRIO_PROCESS, process.pid, NICENESS)
-            assert process.stdin and process.stdout
-            pickle.dump(terms, process.stdin)
-            process.stdin.flush()
             content = process.stdout.read()
+            with self._lock:
+                self._process = None
             if process.wait():
                 raise subprocess.CalledProcessError(process.returncode, "the solver")
         return content
 
 
-def _leave_with_the_server() -> None:
-    os.read(sys.stdin.fileno(), 1)
+def _heed_the_server() -> None:
+    while os.read(sys.stdin.fileno(), 1024):
+        _thread.interrupt_main()
     os._exit(1)
 
 
 def _main() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server
+    resting = threading.Lock()
+
+    def rest(*_: object) -> None:
+        if resting.acquire(blocking=False):
+            time.sleep(_REST_S)
+            resting.release()
+
+    signal.signal(signal.SIGINT, rest)  # so Ctrl-C, which is for the server, does no more
+    sys.setswitchinterval(0.0002)  # so that the server is heard at once
     terms: Terms = pickle.load(sys.stdin.buffer)
-    threading.Thread(target=_leave_with_the_server, daemon=True).start()
+    threading.Thread(target=_heed_the_server, daemon=True).start()
     sys.stdout.buffer.write(packed(terms.solve()))
     sys.stdout.buffer.flush()
     os._exit(0)

@@ -1,12 +1,18 @@
 import os
 import select
 import sys
+import time
 from contextlib import closing, suppress
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from calibration.rigs.server_process import running
+from scorekeeper.game.game import Game
+from scorekeeper.game.odds.standing import Standing
+from scorekeeper.game.odds.winning import terms_of
+from scorekeeper.game.rules import Rules
 from scorekeeper.server import create_app
 from scorekeeper.store import solved
 from scorekeeper.table.solver import NICENESS
@@ -91,6 +97,17 @@ def test_the_reason_to_roll_on_answers_the_bank_that_the_button_offers(client):
 def test_an_unknown_goal_is_refused(client):
     refused = client.get(f"{start(client, rules=QUICK)}/odds?goal=fun")
     assert (refused.status_code, refused.json["error"]) == (400, '"goal" must be points or win.')
+
+
+def test_taps_while_a_game_is_solved_do_not_change_its_chances(client, data_dir):
+    game, other = start(client, rules=QUICK), start(client, rules={"target": 0})
+    while not (winning := client.get(f"{game}/odds?goal=win&wait=no").json["winning"]):
+        assert client.get(other).status_code == 200
+        time.sleep(0.005)
+    terms = terms_of(Standing.of(Game.begin(["Ann", "Ben"], Rules.of(**QUICK)).position))
+    (kept,) = (data_dir / "solved").iterdir()
+    assert winning["exact"]
+    np.testing.assert_equal(solved.unpacked(kept.read_bytes()), terms.solve())
 
 
 def humble_children(parent):
