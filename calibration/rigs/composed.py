@@ -74,6 +74,11 @@ class ComposedGame(Tabletop[Collage]):
                 self.stage.time = time
                 yield Shot(self.frame(time), time)
 
+    def dice_in_frame(self, time: float) -> list[Point]:
+        """Those on the table and on the tablet, in the frame that was last shot."""
+        poses = [*(die.at(time) for die in self._dice), *self._screen.at(time)]
+        return [self.stage.in_frame((pose.x, pose.y)) for pose in poses if pose]
+
     def _play_turn(self) -> None:
         position = Game.begin(["Ann", "Ben"], Rules.of("bone"), starter=0).position
         dice, kept = list(DICE), list[int]()

@@ -16,7 +16,6 @@ from scorekeeper.simulation.surfaces import wood
 from scorekeeper.simulation.tabletop import Tabletop
 from scorekeeper.vision.reader import reader
 from scorekeeper.vision.reader.classifier import Classifier
-from scorekeeper.vision.reading import Reading
 from scorekeeper.vision.watcher import Settings, Watcher
 from scorekeeper.vision.watcher.history import History, Look
 from tests.cameras import write_video
@@ -62,7 +61,8 @@ def test_a_camera_that_sends_each_frame_twice_calls_the_throw_once(film):
 
 def test_a_lone_die_that_cannot_be_read_is_asked_about(film, monkeypatch):
     table = film()
-    monkeypatch.setattr(shipped_reader(), "examine", lambda *_: Reading(()))
+    look = shipped_reader().look
+    monkeypatch.setattr(shipped_reader(), "look", lambda *at: replace(look(*at), presence=0.01))
     table.throw({0: 5})
     table.wait(1.2)
     assert [(len(t.dice), t.tumbled, t.sure) for t in table.throws()] == [(1, True, False)]
@@ -135,7 +135,7 @@ def test_a_still_table_does_not_run_the_reader(film, monkeypatch, grain):
     assert called(table) == [ROLL]
     table.wait(2.5)
     list(table.throws())
-    for method in "locate", "examine":
+    for method in "locate", "examine", "look":
         monkeypatch.setattr(shipped_reader(), method, lambda *_: pytest.fail("the reader ran"))
     table.wait(3)
     assert list(table.throws()) == []

@@ -1,4 +1,4 @@
-"""Combines several frames' readings of one lying die."""
+"""Takes several looks at one lying die, and combines them."""
 
 import math
 from collections import Counter
@@ -6,14 +6,33 @@ from collections.abc import Sequence
 from dataclasses import replace
 from statistics import fmean
 
+import cv2
 import numpy as np
 
 from scorekeeper.vision.doubt import Doubt, weakest
 from scorekeeper.vision.reader.calibration import Clues, chance, log_odds
-from scorekeeper.vision.reading import Die
+from scorekeeper.vision.reading import Die, Frame, Spot
 
 _MATTERS_OF_DEGREE = {Doubt.UNCLEAR_FACE, Doubt.MAYBE_NO_DIE}
 """Doubts that further looks can lift. Any other stands if half of the looks have it."""
+_VIEWS = (0, 1, 1), (25, 1, -1), (-40, 0.9, 1), (0, 0.82, -1), (40, 0.82, 1), (-20, 0.9, -1)
+"""Degrees of turn, the box's scale, and -1 for a mirror image. The turns are small: from a low
+camera, only being upright tells a top face from a side."""
+_VIEW_SIDE = 2.4
+"""In die sizes. It leaves the classifier room to correct the box."""
+_LEAST = 1e-4
+"""No one look rules a face out further than this."""
+
+
+def viewed(frame: Frame, spot: Spot, view: int) -> tuple[Frame, Spot]:
+    """A small picture, and the die in it. Frames share the classifier's mistakes; views less so."""
+    degrees, scale, mirror = _VIEWS[view % len(_VIEWS)]
+    middle = round(_VIEW_SIDE * spot.size / 2)
+    to_frame = cv2.getRotationMatrix2D((0, 0), degrees, 1) * np.array((mirror, 1, 1))
+    to_frame[:, 2] = np.round((spot.x, spot.y)) - to_frame[:, :2] @ (middle, middle)
+    flags, side = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP, 2 * middle + 1
+    picture = cv2.warpAffine(frame, to_frame, (side, side), None, flags, cv2.BORDER_REPLICATE)
+    return np.asarray(picture, np.uint8), Spot(middle, middle, scale * spot.size, spot.score)
 
 
 def fuse(looks: Sequence[Die], missed: int, weights: Clues) -> Die:
@@ -35,9 +54,10 @@ def followed_clues(looks: Sequence[Die], missed: int) -> Clues:
     faces = _faces(looks)
     value = faces.index(max(faces)) + 1
     agreeing = [log_odds(look.probability) for look in looks if look.value == value] or [0]
+    others = [log_odds(max(look.faces[value - 1], _LEAST)) for look in looks if look.value != value]
     against = max((look.probability for look in looks if look.value != value), default=0)
     return {
-        "usual_look": fmean(agreeing),
+        "usual_look": fmean(agreeing + others),
         "best_look": max(agreeing),
         "looks": math.log(min(len(agreeing), 6)),
         "disagreeing": 1 - len(agreeing) / len(looks),
@@ -48,5 +68,5 @@ def followed_clues(looks: Sequence[Die], missed: int) -> Clues:
 
 def _faces(looks: Sequence[Die]) -> tuple[float, ...]:
     # Frames of a lying die share their errors, so they are averaged, not multiplied.
-    weights = [0.05 + look.probability**2 for look in looks]
-    return tuple(np.average([look.faces for look in looks], 0, weights).tolist())
+    odds = np.exp(np.log(np.maximum([look.faces for look in looks], _LEAST)).mean(0))
+    return tuple((odds / odds.sum()).tolist())

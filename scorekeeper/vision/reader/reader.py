@@ -19,7 +19,7 @@ from scorekeeper.vision.reader.candidates import (
 from scorekeeper.vision.reader.classifier import Classifier
 from scorekeeper.vision.reader.crops import crop, resized
 from scorekeeper.vision.reader.evidence import Evidence
-from scorekeeper.vision.reader.fusion import fuse
+from scorekeeper.vision.reader.fusion import fuse, viewed
 from scorekeeper.vision.reader.locator import Locator
 from scorekeeper.vision.reader.pips import count_pips
 from scorekeeper.vision.reading import Die, Frame, Reading, Spot
@@ -34,6 +34,7 @@ _LARGEST_SIDE = 1600
 _WORTH_COUNTING = 0.02
 _BODY = 0.6
 """A crop for a die of this share of the size holds next to no table."""
+_CERTAIN = {"bias": 12}
 
 
 class Reader:
@@ -59,6 +60,18 @@ class Reader:
 
     def examine(self, frame: Frame, spots: Sequence[Spot]) -> Reading:
         return self._weigh([self._candidate(frame, spot) for spot in spots], expected=True)
+
+    def look(self, frame: Frame, spot: Spot, view: int) -> Die:
+        """The spot, taken for a die: `presence` is no part of its probability or its doubts.
+
+        Views count from 0, and each shows it to the classifier in another way.
+        """
+        find, (height, width) = self._candidate(*viewed(frame, spot, view)), frame.shape[:2]
+        margin = min(spot.x, spot.y, width - spot.x, height - spot.y) / spot.size
+        find = replace(find, classification=replace(find.classification, spot=spot), margin=margin)
+        certain = replace(find, weights=_CERTAIN)
+        (die,) = self._weigh([certain], expected=True).dice
+        return replace(die, presence=find.likelihood)
 
     def fuse(self, looks: Sequence[Die], missed: int = 0) -> Die:
         """One reading from several of a lying die. `missed` further looks saw no die there."""

@@ -1,18 +1,22 @@
 """Reads one lying die from the best frames since it stopped."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Protocol, TypeVar
+from statistics import fmean
+from typing import NamedTuple, Protocol, TypeVar
 
 import cv2
 
-from scorekeeper.vision.doubt import Doubt, is_sure, weakest
+from scorekeeper.vision.doubt import SURE, Doubt, is_sure, weakest
+from scorekeeper.vision.reader.calibration import log_odds
 from scorekeeper.vision.reader.crops import crop
-from scorekeeper.vision.reading import Die, Frame, Reading, Spot, distance
+from scorekeeper.vision.reading import Die, Frame, Reading, Spot
 from scorekeeper.vision.throws import FollowedDie
 from scorekeeper.vision.watcher.arrival import Sight
 from scorekeeper.vision.watcher.history import Box
 from scorekeeper.vision.watcher.settings import Settings
+from scorekeeper.vision.watcher.sightings import Arrival
 
 PICTURE_PIXELS = 96
 
@@ -24,7 +28,9 @@ class DiceReader(Protocol):
 
     def examine(self, frame: Frame, spots: list[Spot]) -> Reading: ...
 
-    def fuse(self, looks: Sequence[Die], missed: int = 0) -> Die: ...
+    def look(self, frame: Frame, spot: Spot, view: int) -> Die: ...
+
+    def fuse(self, looks: Sequence[Die]) -> Die: ...
 
 
 def locate_in(reader: DiceReader, frame: Frame, box: Box, size: float) -> list[Spot]:
@@ -44,32 +50,52 @@ def granted(die: AnyDie) -> AnyDie:
     return replace(die, probability=face, presence=1, doubts=doubts)
 
 
+class Signs(NamedTuple):
+    """That a thing is a die. A still picture has only its looks; the watcher also saw it come."""
+
+    always: float
+    looks: float
+    """The reader's log odds."""
+    tumbled: float
+    handled: float
+
+
+@dataclass
+class _Frame:
+    quality: float
+    sight: Sight
+    reads: int = 0
+
+
 @dataclass(frozen=True)
 class _Read:
     quality: float
-    die: Die | None
-    suspicion: float
-    """The reader's chance that it is a die, if that is too low to call it one."""
+    die: Die
+    """As `DiceReader.look` gives it."""
 
 
 class Readings:
     def __init__(self, reader: DiceReader, settings: Settings) -> None:
         self._reader, self._settings = reader, settings
-        self._unread: list[tuple[float, Sight]] = []
+        self._frames: list[_Frame] = []
         self._reads: list[_Read] = []
-        self._picture = b""
+        self._face: FollowedDie | None = None
+        self.signs: Signs | None = None
+        self.presence = 0.0
+        """The chance that this is a die."""
         self.die: FollowedDie | None = None
+        """None unless it more likely is one."""
 
     def add(self, sight: Sight) -> None:
         """Only the best few frames are held on to."""
         hand = sight.look.hand_near(sight.match.spot, 0.7)
         quality = sight.match.sharpness * sight.match.likeness * (1 - 0.8 * hand)
-        self._unread.append((quality, sight))
-        self._unread.sort(key=lambda entry: entry[0])
-        del self._unread[: -self._settings.best_looks]
+        self._frames.append(_Frame(quality, sight))
+        self._frames.sort(key=lambda frame: -frame.quality)
+        del self._frames[self._settings.best_looks :]
 
     def close(self) -> None:
-        self._unread.clear()
+        self._frames.clear()
 
     @property
     def count(self) -> int:
@@ -77,14 +103,7 @@ class Readings:
 
     @property
     def suspect(self) -> bool:
-        return any(read.suspicion or read.die for read in self._best)
-
-    @property
-    def presence(self) -> float:
-        """The chance that this is a die, going by its looks alone."""
-        if self.die is None:
-            return max((read.suspicion for read in self._best), default=0)
-        return self.die.presence
+        return self.presence > 1 - SURE
 
     @property
     def numerals(self) -> bool:
@@ -98,35 +117,48 @@ class Readings:
             clear = is_sure(die.probability**self._settings.set_size, die.doubts)
         return self.count < (self._settings.least_looks if clear else self._settings.most_looks)
 
-    def read(self, score: float, most: int = 1) -> None:
+    def read(self, score: float, arrival: Mapping[Arrival, float], most: int) -> None:
         """`score` is the best that the locator has given it."""
+        self._weigh(arrival)
         for _ in range(most):
-            if self._unread and self.wanted and self._worth_reading(self._unread[-1][0]):
-                self._read(*self._unread.pop(), score)
+            if self.wanted and (frame := self._worth_reading()):
+                frame.reads += 1
+                self._read(frame.quality, frame.sight, score)
+                self._weigh(arrival)
 
-    def _worth_reading(self, quality: float) -> bool:
-        return self.count < self._settings.best_looks or quality > self._best[-1].quality
+    def _worth_reading(self) -> _Frame | None:
+        """Frames take turns, and in the end only one that is better than those read counts."""
+        frame = min(self._frames, key=lambda frame: frame.reads, default=None)
+        if frame is None or frame.reads >= self._settings.views:
+            return None
+        enough = self.count >= self._settings.views * self._settings.best_looks
+        return None if enough and frame.quality <= self._best[-1].quality else frame
 
     @property
     def _best(self) -> list[_Read]:
-        return self._reads[: self._settings.best_looks]
+        return self._reads[: self._settings.views * self._settings.best_looks]
 
     def _read(self, quality: float, sight: Sight, score: float) -> None:
         frame, spot = sight.look.frame, replace(sight.match.spot, score=score)
-        reading = self._reader.examine(frame, [spot])
-        die = next((die for die in reading.dice if distance(die, spot) < 0.6 * spot.size), None)
-        if die and not any(read.die and read.quality > quality for read in self._reads):
-            self._picture = cv2.imencode(".jpg", crop(frame, spot, PICTURE_PIXELS))[1].tobytes()
-        self._reads.append(_Read(quality, die, (1 - reading.complete) * bool(reading.suspects)))
+        die = self._reader.look(frame, spot, self.count)
+        if self._face is None or quality > self._reads[0].quality:
+            picture = cv2.imencode(".jpg", crop(frame, spot, PICTURE_PIXELS))[1].tobytes()
+        else:
+            picture = self._face.picture
+        self._reads.append(_Read(quality, die))
         self._reads.sort(key=lambda read: -read.quality)
-        dice = [read.die for read in self._best if read.die]
-        self.die = self._fused(dice, missed=len(self._best) - len(dice)) if dice else None
+        face = self._reader.fuse([read.die for read in self._best])
+        self._face = FollowedDie(**vars(face), id=0, picture=picture)
 
-    def _fused(self, looks: Sequence[Die], missed: int) -> FollowedDie:
+    def _weigh(self, arrival: Mapping[Arrival, float]) -> None:
         """What it shows is kept apart from whether it is a die, on which its arrival bears too."""
-        face = self._reader.fuse([granted(look) for look in looks])
-        seen = len(looks) / (len(looks) + missed)
-        presence = 1 - (1 - max(look.presence for look in looks)) ** seen
+        if (face := self._face) is None:
+            return
+        looks = fmean(log_odds(read.die.presence) for read in self._best)
+        tumbled, handled = (arrival.get(how, 0) for how in (Arrival.TUMBLED, Arrival.HANDLED))
+        self.signs = Signs(1, looks, tumbled, handled)
+        total = sum(a * b for a, b in zip(self._settings.die, self.signs, strict=True))
+        self.presence = presence = (1 + math.tanh(total / 2)) / 2
         doubts = face.doubts | weakest({Doubt.MAYBE_NO_DIE: presence})
         die = replace(face, probability=face.probability * presence, presence=presence)
-        return FollowedDie(**vars(replace(die, doubts=doubts)), id=0, picture=self._picture)
+        self.die = replace(die, doubts=doubts) if presence > 0.5 else None

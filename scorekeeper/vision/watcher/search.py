@@ -103,7 +103,7 @@ class Search:
         finds = []
         for spot in (spot for spot in spots if self.fits(spot, size)):
             if spot.score >= settings.likely_score:
-                finds.append(spot)
+                finds.append(_sized(spot, size))
             elif came(spot) and look.hand_near(spot, 0.5) < settings.covered:
                 finds.append(replace(spot, size=size or spot.size))  # Its own is a poor guess.
         tracker.take_on(look, finds, came)
@@ -125,6 +125,11 @@ class Search:
     def _odd(self, spots: Iterable[Spot]) -> list[Spot]:
         likely = (spot for spot in spots if spot.score >= self._settings.likely_score)
         return [spot for spot in likely if not self.fits(spot, self.die_size)]
+
+
+def _sized(spot: Spot, size: float | None) -> Spot:
+    """The less sure the locator is, the more of the table's pattern its box takes in."""
+    return replace(spot, size=spot.size**spot.score * (size or spot.size) ** (1 - spot.score))
 
 
 def _clear_of(taken: Sequence[Spot], spots: Iterable[Spot]) -> list[Spot]:

@@ -125,8 +125,11 @@ class Settings:
     # Reading
     least_looks: int = 2
     best_looks: int = 3
-    most_looks: int = 7
-    """A die is read at least and at most so often, and its best looks are combined."""
+    views: int = 2
+    most_looks: int = 10
+    """A die is read at least and at most so often, in so many views of each of its best frames."""
+    die: Weights = (1.3, 1.5, 5.5, 1.5)
+    """The log odds of being a die, for each of `readings.Signs`."""
     suspect: float = 0.4
     """The chance of being a die, for something that arrived and is not read as one, is at least
     this times its score."""

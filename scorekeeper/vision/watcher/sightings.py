@@ -53,7 +53,7 @@ class Rest:
     brief: bool = False
     """It was seen in too few frames to be known to have stopped."""
     glimpsed: bool = False
-    """It was seen in few frames, though they may span a long time."""
+    """It was seen in few frames in a row, though they may span a long time."""
     clearing: bool = False
     """Its reading is unsure, and further looks may help."""
     inside: float = 1

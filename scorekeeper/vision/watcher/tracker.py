@@ -5,7 +5,7 @@ again. One that tumbles no longer matches, and starts afresh wherever it is foun
 """
 
 import itertools
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
 
@@ -43,6 +43,8 @@ class Track:
     touched: float = 0
     lost_s: float = 0
     checked_at: float = 0
+    unbroken: int = 0
+    """How many of its frames have come in a row. A spinning die looks the same now and then."""
     judged: bool = False
     """The caller has accounted for it."""
 
@@ -58,6 +60,7 @@ class Track:
     def lie(self, spot: Spot, time: float) -> None:
         self.spot, self.until, self.lost_s, self.touched = spot, time, 0, 0
         self.frames += 1
+        self.unbroken += 1
 
 
 class Tracker:
@@ -131,8 +134,9 @@ class Tracker:
                     track.spot = replace(track.spot, score=max(spot.score, track.spot.score))
                     break
             else:
-                if not (self._is_back(look, spot) or self._is_fixture(look, spot)):
-                    self._begin(look, spot, came(spot))
+                arrived = came(spot)
+                if not (self._is_back(look, spot) or self._is_fixture(look, spot, arrived)):
+                    self._begin(look, spot, arrived)
 
     def forget_fixtures(self, look: Look, places: Collection[Spot]) -> None:
         self._fixtures = [
@@ -142,17 +146,19 @@ class Tracker:
         ]
 
     def read(self) -> None:
+        settings = self._settings
         new = [track for track in self.tracks if not track.judged and track.stopped]
         for track in new:
             if track.first and track.arrived:
                 self._trace(track, track.first)
             # That it flew in says as much for it as a fair score from the locator would.
             flew = track.arrival.get(Arrival.TUMBLED, 0) * track.clues.flight if track.clues else 0
-            behind = self._settings.least_looks - track.readings.count
-            most = max(1, behind) if track.in_place else self._settings.best_looks
-            track.readings.read(max(track.spot.score, self._settings.solid_score * flew), most)
+            score = max(track.spot.score, settings.solid_score * flew)
+            most = settings.views if track.in_place else settings.views * settings.best_looks
+            track.readings.read(score, self._own_arrival(track), most)
             if track.first and track.readings.suspect:
                 self._trace(track, track.first)
+                track.readings.read(score, self._own_arrival(track), 0)
 
     def settle(self, look: Look, judged: Collection[int], dice: Collection[int]) -> None:
         """These have been accounted for, as dice or as something else."""
@@ -186,12 +192,14 @@ class Tracker:
                     return True
         return False
 
-    def _is_fixture(self, look: Look, spot: Spot) -> bool:
+    def _is_fixture(self, look: Look, spot: Spot, arrived: bool) -> bool:
+        """A die that lands on a bold pattern leaves much of it as it was."""
+        least = self._settings.unturned_match if arrived else self._settings.lying_match
         for index, (seen_in, was, patch) in enumerate(self._fixtures):
             if self._same_place(place := look.place_of(was, seen_in), spot):
                 match = find(look.frame, place, patch, far=look.pose is not seen_in.pose)
                 better = was.score < self._settings.likely_score < spot.score - 0.2
-                if match.likeness >= self._settings.lying_match and not better:
+                if match.likeness >= least and not better:
                     self._fixtures[index] = replace(look, frame=_NO_FRAME), match.spot, patch
                     return True
         return False
@@ -214,6 +222,7 @@ class Tracker:
             if not track.judged:
                 track.readings.add(Sight(look, match))
             return
+        track.unbroken = 0
         if track.in_place:
             track.touched = self._touch(last, was)
             if not track.judged and track.spot.score >= settings.likely_score:
@@ -267,24 +276,40 @@ class Tracker:
         track = Track(
             key, spot, patch, readings, since, look.time, len(sights), arrived, sights[-1]
         )
+        latest = zip(sights[: settings.least_frames], reversed(self._history.looks), strict=False)
+        track.unbroken = sum(sight.look is each for sight, each in latest)
         if len(self._history.looks) == 1:
             track.first, track.arrival = None, {Arrival.FOUND: 1}
         for earlier in before:
             earlier.whereabouts = Whereabouts.GONE
-            if not (
-                earlier.judged or Arrival.FOUND in earlier.arrival
-            ):  # It had not quite stopped.
-                self.tracks.remove(earlier)
+            taken = self._counts(earlier) and earlier.touched == 1
+            if not (earlier.judged or taken or Arrival.FOUND in earlier.arrival):
+                self.tracks.remove(earlier)  # It had not quite stopped.
                 if earlier.frames >= settings.least_frames and earlier.arrival:
                     track.first, track.arrival, track.clues = None, earlier.arrival, earlier.clues
         self.tracks.append(track)
 
     def _half_shows(self, track: Track, spot: Spot) -> bool:
         """Is the find that die, half under a finger? One that is yet to be counted must be."""
-        settings = self._settings
-        counts = not track.judged and track.readings.die and track.frames >= settings.least_frames
         hidden = track.whereabouts is Whereabouts.HIDDEN
-        return hidden and bool(counts or spot.score < settings.whole * track.spot.score)
+        return hidden and (
+            self._counts(track) or spot.score < self._settings.whole * track.spot.score
+        )
+
+    def _counts(self, track: Track) -> bool:
+        """A die that has lain long enough for that, and is yet to be accounted for."""
+        lain = track.frames >= self._settings.least_frames
+        return lain and not track.judged and track.readings.die is not None
+
+    def _own_arrival(self, track: Track) -> Mapping[Arrival, float]:
+        """A weaker find that overlaps a die seems to have come as that die did."""
+        overlaps = any(
+            other.spot.score > track.spot.score
+            and distance(other.spot, track.spot) < self._settings.touching * other.spot.size
+            for other in self.tracks
+            if other.in_place
+        )
+        return {} if overlaps else track.arrival
 
     def _holds(self, look: Look, spot: Spot) -> bool:
         return look.hand_near(spot, 1) >= 2 * self._settings.covered
@@ -316,7 +341,7 @@ class Tracker:
             track.touched,
             brief=track.frames < settings.least_frames
             and track.until - track.since < settings.rest_s,
-            glimpsed=track.frames < settings.least_frames,
+            glimpsed=track.unbroken < settings.least_frames,
             clearing=readings.wanted and track.in_place and not track.judged,
             inside=inside,
         )
