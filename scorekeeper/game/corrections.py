@@ -147,7 +147,7 @@ def how_it_goes_on(position: Position) -> str:
     names = [player.name for player in position.players]
     if position.over:
         winner = "nobody" if position.winner is None else position.side_of(position.winner).name
-        result = f"{winner} wins"
+        result = f"{winner} won"
         if position.finish.decided_in:
             return f"The game was over in round {position.finish.decided_in}: {result}"
         return f"The game is over: {result}"

@@ -120,7 +120,7 @@ def result(position: Position) -> str:
     side = position.side_of(position.winner)
     if position.solo:
         return f"{side.name} scores {side.total:,} in {turn_count(position.players[0].turns)}"
-    return f"{side.name} wins with {side.total:,}"
+    return f"{side.name} won with {side.total:,}"
 
 
 def _main_event(step: Step) -> events.Event:

@@ -45,7 +45,7 @@ def test_eight_players_and_25_rounds_fit_one_page_and_more_go_on(new_game, page)
 def test_the_card_tells_the_game(new_game, page):
     game = new_game().score(500, 0, 300, 400).act("correct", turn=2, points=350).act("end")
     page.goto(f"{game.path}/print")
-    expect(page.locator(".result")).to_contain_text("Ann wins with 850")
+    expect(page.locator(".result")).to_contain_text("Ann won with 850")
     cells = ["500", "500", "✕", "0", "350*", "850", "400", "400", "850", "400"]
     expect(page.locator(".grid td")).to_have_text(cells)
     expect(page.locator(".race polyline")).to_have_count(2)

@@ -77,6 +77,6 @@ def test_standings_fit_a_phone_a_tv_and_paper(page, new_page, client):
     act(client, game, "end")
     expect(tv.locator("tbody tr").nth(2)).to_contain_text("Late")
     tap(page, "TV back to the game")
-    expect(tv.locator("#headline")).to_have_text("Late wins!")
+    expect(tv.locator("#headline")).to_have_text("Late won!")
     page.goto("/standings/print")
     assert printed_pages(page) == [2, 2]

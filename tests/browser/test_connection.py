@@ -130,7 +130,7 @@ def test_a_screen_that_was_away_for_the_rematch_joins_it(game, page, client):
     rematch = f"/games/{client.post(f'/api{game.path}/rematch', json={}).json['id']}"
     page.go_back(wait_until="commit")
     page.wait_for_url(f"**{rematch}")
-    game.open().shows("#headline", "Ann wins!")
+    game.open().shows("#headline", "Ann won!")
     tap(page, "Go to the rematch")
     page.wait_for_url(f"**{rematch}")
 

@@ -16,14 +16,14 @@ def test_undo_and_redo_reach_across_the_win(new_game, page):
     game = new_game(rules={"target": 1000}).score(1000).open()
     game.shows("#situation", "Last round: beat 1,000 (Ann)")
     tap(page, "Farkle")
-    game.shows("#headline", "Ann wins!")
+    game.shows("#headline", "Ann won!")
     tap(page, "Undo")
     tap(page, "Undo")
     game.shows_totals(0, 0)
     game.shows("#caption", "Took back Ann's bank.")
     tap(page, "Redo")
     tap(page, "Redo")
-    game.shows("#headline", "Ann wins!")
+    game.shows("#headline", "Ann won!")
 
 
 def test_a_misread_farkle_is_fixed_after_it_passed_the_turn(game, page):
@@ -120,7 +120,7 @@ def test_players_are_renamed_join_sit_out_and_leave(new_game, page):
 def test_a_game_is_ended_early(game, page):
     game.score(300, 400)
     tap(game.menu("End the game early"), "End the game")
-    game.shows("#headline", "Ben wins!")
+    game.shows("#headline", "Ben won!")
     game.shows("#situation", "Ended early")
 
 
@@ -135,5 +135,5 @@ def test_dice_kept_are_fixed_after_their_bank(game, page):
 
 def test_a_winner_with_fewer_points_than_one_who_left_is_explained(new_game, page):
     game = new_game(players=["Ann", "Ben", "Cy"]).score(900, 300).open()
-    game.act("seat", player=0, status="left").act("end").shows("#headline", "Ben wins!")
+    game.act("seat", player=0, status="left").act("end").shows("#headline", "Ben won!")
     game.shows("#situation", "Ann had more points, but left the game.")

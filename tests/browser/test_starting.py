@@ -147,7 +147,7 @@ def test_a_rematch_is_one_tap_and_takes_every_screen_along(new_game, new_page, p
     game = new_game(rules={"target": 1000, "ending": "at_once"}).score(1000).open()
     other = new_page()
     other.goto(game.path)
-    game.shows("#headline", "Ann wins!")
+    game.shows("#headline", "Ann won!")
     assert_accessible(page)
     tap(page, "Rematch")
     game.shows_turn("Ben")

@@ -23,7 +23,7 @@ def test_teams_are_picked_played_and_remembered(page, client):
     assert [(team["name"], team["players"]) for team in start(page, client)["teams"]] == teams
     for points in 1000, 500, 3000:
         client.post("/api/games/1/actions", json={"type": "total", "points": points})
-    expect(page.locator("#headline")).to_have_text("Kids wins!")
+    expect(page.locator("#headline")).to_have_text("Kids won!")
     expect(page.locator("#totals .total")).to_have_text(["4,000", "500"])
 
     page.get_by_role("link", name="New game").tap()

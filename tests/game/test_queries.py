@@ -85,7 +85,7 @@ def test_a_change_of_seat_is_asked_about_only_if_it_costs_something():
     game = play(new_game(players=3), roll("4 4 4 4 2 3"))
     assert previewed(game, Seat(player=1, status="left"))["query"] is None
     query = previewed(play(game, 10_000, 0), Seat(player=2, status="sitting_out"))["query"]
-    assert query == "That changes the ending. The game is over: Ann wins."
+    assert query == "That changes the ending. The game is over: Ann won."
 
 
 def test_a_keep_from_an_unseen_roll_asks_whether_the_dice_were_picked_up():

@@ -146,7 +146,7 @@ def test_a_team_opens_together_and_its_last_round_is_for_the_other_teams():
     assert (game.position.winner, game.position.winners) == (0, (0, 2))
     assert (totals(game), said(game)) == (
         [5000, 0, 5000, 500],
-        "Farkle! Ben scores nothing. North wins with 10,000!",
+        "Farkle! Ben scores nothing. North won with 10,000!",
     )
 
 

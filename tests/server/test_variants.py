@@ -58,7 +58,7 @@ def test_the_printed_card_has_the_teams_and_the_lines(client, team_game):
     page = client.get(f"{team_game.removeprefix('/api')}/print").text
     words = " ".join(re.sub(r"<[^>]+>", " ", page).split())
     for expected in (
-        "North wins with 3,000",
+        "North won with 3,000",
         "Ben +400, total 400: =late &lt;b&gt;",
         "New rules from Cy&#39;s turn in round 1. Three 1s: 1,000.",
         "North 3,000 South 1,000",

@@ -17,7 +17,7 @@ function headline(state) {
   }
   if (state.winner === null) return "Game over";
   const { name } = sideOf(state, state.winner);
-  return [playerName(name), el("span", {}, state.solo ? " is done!" : " wins!")];
+  return [playerName(name), el("span", {}, state.solo ? " is done!" : " won!")];
 }
 
 function afterwards({ solo, round, ended_early, ending_note }) {
