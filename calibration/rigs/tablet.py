@@ -14,6 +14,9 @@ HOST = local_name()
 TABLET = (1024, 768)
 PATIENCE_MS = 30_000
 
+# The shell is the same engine without a browser's windows around it, and takes a third less CPU.
+_PROGRAMS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
+
 # This replaces Playwright's own list, so it repeats those of its entries that matter here.
 _FEATURES_OFF = [
     *("HttpsUpgrades", "HttpsFirstBalancedModeAutoEnable", "PaintHolding", "MediaRouter"),
@@ -37,9 +40,7 @@ FLAGS = [
 
 
 def find_chromium() -> str | None:
-    return next(
-        filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
-    )
+    return next(filter(None, map(shutil.which, _PROGRAMS)), None)
 
 
 @contextmanager
