@@ -1,10 +1,12 @@
 import gc
 from contextlib import closing
+from functools import cache, partial
 
 import pytest
 from flask import Flask
 from hypothesis import HealthCheck, settings
 from jinja2 import FileSystemBytecodeCache
+from werkzeug.routing import Rule
 
 from scorekeeper.server import create_app
 from scorekeeper.store.store import Store
@@ -29,10 +31,19 @@ def pytest_collection_finish():
     gc.freeze()  # or every full collection walks all that was imported
 
 
+class LazyRule(Rule):
+    """Compiles its `url_for` code at first use. Doing so at once is most of making an app."""
+
+    def _compile_builder(self, append_unknown=True):
+        builder = cache(partial(super()._compile_builder, append_unknown))
+        return lambda *rule, **values: builder()(*rule, **values)
+
+
 @pytest.fixture(scope="session", autouse=True)
-def _templates_compiled_once(tmp_path_factory):
-    cache = FileSystemBytecodeCache(tmp_path_factory.mktemp("templates"))
-    Flask.jinja_options = {"bytecode_cache": cache}
+def _apps_made_quickly(tmp_path_factory):
+    templates = FileSystemBytecodeCache(tmp_path_factory.mktemp("templates"))
+    Flask.jinja_options = {"bytecode_cache": templates}
+    Flask.url_rule_class = LazyRule
 
 
 @pytest.fixture
