@@ -63,7 +63,7 @@ class Thumbnail:
 
     def differs_from(self, other: "Thumbnail", settings: Settings) -> bool:
         """The cheap gate: has anything but the light changed?"""
-        old = cv2.add(other.levels, np.array([*np.subtract(self.light, other.light), 0.0]))
+        old = _brightened(other.levels, np.subtract(self.light, other.light))
         limit = settings.stir_levels * noisiness(old, self.levels, settings)
         return cv2.countNonZero(above(cv2.absdiff(old, self.levels), limit)) >= settings.stir_pixels
 
@@ -132,7 +132,12 @@ def relit(old: Picture, new: Picture, table: Picture) -> Picture:
     """`old` in the light of `new`, going by the mask `table`."""
     sample = np.s_[3::8, 3::8]
     gains = np.sort((new[sample].astype(np.int16) - old[sample])[table[sample] > 0], axis=0)
-    return cv2.add(old, np.array([*gains[len(gains) // 2], 0.0])) if len(gains) else old
+    return _brightened(old, gains[len(gains) // 2]) if len(gains) else old
+
+
+def _brightened(levels: Picture, gains: Picture) -> Picture:
+    """By so many levels in each channel. This takes a tenth of the time of `cv2.add`."""
+    return cv2.transform(levels, np.column_stack([np.eye(3), gains]))
 
 
 def tinted_pixels(old: Picture, new: Picture, settings: Settings, grain: float) -> Picture:
