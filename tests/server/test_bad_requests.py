@@ -129,7 +129,8 @@ def test_no_request_to_any_route_is_a_fault_and_no_refusal_changes_the_game(whol
     @settings(max_examples=25)
     @given(BODIES, st.text(max_size=8) | st.integers().map(str))
     def throw_at_every_route(body, junk):
-        game = start(client, rules="bone")
+        # The review waits for the whole game to be solved.
+        game = start(client, rules={"preset": "bone", "target": 2000})
         score(client, game, 500)
         act(client, game, "roll", dice=[1, 1, 5, 2, 3, 4])
         query = dict.fromkeys(("before", "name", "code", "rules"), junk)
