@@ -1,8 +1,7 @@
 """Fits the watcher's `die`, `tumbled` and `handled` weights to composed games, and prints them.
 
-FOLDER is as for calibration.composed_games. `die` is shipped as fitted. The others start from the
-fit, and trust the locator less and movement more, since real dice in flight are more blurred than
-composed ones.
+FOLDER is as for calibration.composed_games. The shipped weights start from such a fit, and are
+adjusted on composed games and real clips: real dice in flight are more blurred than composed ones.
 """
 
 import math
@@ -22,7 +21,7 @@ from scorekeeper.vision.watcher import Watcher
 from scorekeeper.vision.watcher.arrival import Clues
 from scorekeeper.vision.watcher.readings import Signs
 from scorekeeper.vision.watcher.sightings import Arrival
-from scorekeeper.vision.watcher.tracker import Track
+from scorekeeper.vision.watcher.track import Track
 
 WAYS = Arrival.TUMBLED, Arrival.HANDLED, Arrival.APPEARED
 RESTRAINT = 1e-3

@@ -87,3 +87,9 @@ def test_one_frame_with_no_movement_does_not_end_a_throw_at_a_low_frame_rate():
     assert shown(caller, 1.4, five, flying=True) is None
     assert shown(caller, 1.6, five) is None
     assert shown(caller, 1.8, five).values == [5]
+
+
+def test_more_dice_than_a_set_has_are_never_sure():
+    dice = [replace(die(key, 4, 5 * key, since=1), presence=1) for key in range(7)]
+    throw = shown(Caller(Settings(seventh_die=1, extra_die=1)), 1.2, *dice)
+    assert (len(throw.dice), throw.doubts) == (7, {Doubt.NOT_ONE_THROW})

@@ -17,7 +17,7 @@ from scorekeeper.simulation.tabletop import Tabletop
 from scorekeeper.vision.reader import reader
 from scorekeeper.vision.reader.classifier import Classifier
 from scorekeeper.vision.watcher import Settings, Watcher
-from scorekeeper.vision.watcher.history import History, Look
+from scorekeeper.vision.watcher.history import History, Look, Pose
 from tests.cameras import write_video
 from tests.play.conftest import shipped_reader
 
@@ -88,7 +88,7 @@ def test_frames_too_large_to_keep_are_thinned_and_still_span_the_history():
     settings, frame = Settings(history_bytes=1200), np.zeros((10, 10), np.uint8)
     history = History(settings)
     for tick in range(100):
-        history.add(Look(frame, tick / 15, 1 / 15, np.eye(3), frame, frame))
+        history.add(Look(frame, tick / 15, 1 / 15, Pose(), frame, frame))
     times = [look.time for look in history.looks]
     assert len(times) == 12
     assert times[-1] - times[0] > 1.7

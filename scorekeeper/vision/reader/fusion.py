@@ -15,23 +15,35 @@ from scorekeeper.vision.reading import Die, Frame, Spot
 
 _MATTERS_OF_DEGREE = {Doubt.UNCLEAR_FACE, Doubt.MAYBE_NO_DIE}
 """Doubts that further looks can lift. Any other stands if half of the looks have it."""
-_VIEWS = (0, 1, 1), (25, 1, -1), (-40, 0.9, 1), (0, 0.82, -1), (40, 0.82, 1), (-20, 0.9, -1)
+_VIEWS = (0, 1, 1), (25, 1.08, -1), (-40, 1, 1), (0, 1.12, -1), (40, 0.95, 1), (-20, 1.05, -1)
 """Degrees of turn, the box's scale, and -1 for a mirror image. The turns are small: from a low
 camera, only being upright tells a top face from a side."""
 _VIEW_SIDE = 2.4
 """In die sizes. It leaves the classifier room to correct the box."""
+_SHARPENING, _PIP_BLUR = 0.7, 1 / 30
+"""All views but the first get so much more of the detail that is this fine, in die sizes."""
 _LEAST = 1e-4
 """No one look rules a face out further than this."""
 
 
-def viewed(frame: Frame, spot: Spot, view: int) -> tuple[Frame, Spot]:
-    """A small picture, and the die in it. Frames share the classifier's mistakes; views less so."""
-    degrees, scale, mirror = _VIEWS[view % len(_VIEWS)]
+def viewed(places: Sequence[tuple[Frame, Spot]], view: int) -> tuple[Frame, Spot]:
+    """A small picture of a die, and the die in it, from its places in one frame or more.
+
+    Averaging frames takes out their noise. They share the classifier's mistakes; views less so.
+    """
+    (_, spot), (degrees, scale, mirror) = places[0], _VIEWS[view % len(_VIEWS)]
     middle = round(_VIEW_SIDE * spot.size / 2)
     to_frame = cv2.getRotationMatrix2D((0, 0), degrees, 1) * np.array((mirror, 1, 1))
-    to_frame[:, 2] = np.round((spot.x, spot.y)) - to_frame[:, :2] @ (middle, middle)
+    # Whole pixels, so that the first frame is not resampled unless it is turned.
+    corner = np.round((spot.x, spot.y)) - (spot.x, spot.y) - to_frame[:, :2] @ (middle, middle)
     flags, side = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP, 2 * middle + 1
-    picture = cv2.warpAffine(frame, to_frame, (side, side), None, flags, cv2.BORDER_REPLICATE)
+    total = np.zeros((side, side, 3), np.float32)
+    for frame, place in places:
+        to_frame[:, 2] = np.add(corner, (place.x, place.y))
+        total += cv2.warpAffine(frame, to_frame, (side, side), None, flags, cv2.BORDER_REPLICATE)
+    gain = _SHARPENING * bool(view) / len(places)
+    soft = cv2.GaussianBlur(total, (0, 0), _PIP_BLUR * spot.size)
+    picture = cv2.addWeighted(total, 1 / len(places) + gain, soft, -gain, 0, dtype=cv2.CV_8U)
     return np.asarray(picture, np.uint8), Spot(middle, middle, scale * spot.size, spot.score)
 
 

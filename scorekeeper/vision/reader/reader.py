@@ -61,12 +61,16 @@ class Reader:
     def examine(self, frame: Frame, spots: Sequence[Spot]) -> Reading:
         return self._weigh([self._candidate(frame, spot) for spot in spots], expected=True)
 
-    def look(self, frame: Frame, spot: Spot, view: int) -> Die:
+    def look(
+        self, frame: Frame, spot: Spot, view: int, others: Sequence[tuple[Frame, Spot]] = ()
+    ) -> Die:
         """The spot, taken for a die: `presence` is no part of its probability or its doubts.
 
-        Views count from 0, and each shows it to the classifier in another way.
+        Views count from 0, and each shows it to the classifier in another way. `others` are its
+        places in further frames, which are averaged with this one.
         """
-        find, (height, width) = self._candidate(*viewed(frame, spot, view)), frame.shape[:2]
+        find = self._candidate(*viewed([(frame, spot), *others], view))
+        height, width = frame.shape[:2]
         margin = min(spot.x, spot.y, width - spot.x, height - spot.y) / spot.size
         find = replace(find, classification=replace(find.classification, spot=spot), margin=margin)
         certain = replace(find, weights=_CERTAIN)

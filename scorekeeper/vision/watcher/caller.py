@@ -202,6 +202,8 @@ class Caller:
     def _announce(
         self, dice: Sequence[FollowedDie], together: float, doubts: Collection[Doubt], tumbled: bool
     ) -> Throw:
+        if len(dice) > self._settings.set_size:
+            doubts = {*doubts, Doubt.NOT_ONE_THROW}
         throw = Throw(
             self._time,
             tuple(dice),
@@ -224,6 +226,8 @@ class Caller:
         whole = (*(die for die in last.dice if die.id not in ids), *dice)
         # The die that the last call may have missed has now come.
         grew = len(whole) > len(last.dice) and Doubt.MISSED_DIE in last.doubts
+        if len(whole) > self._settings.set_size:
+            doubts = {*doubts, Doubt.NOT_ONE_THROW}
         self._last = replace(
             last,
             time=self._time,

@@ -6,8 +6,6 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import cv2
-import numpy as np
-from numpy.typing import NDArray
 
 from scorekeeper.vision.reading import Frame, Spot
 from scorekeeper.vision.watcher.motion import Picture
@@ -39,14 +37,21 @@ class Box:
         return Spot((self.left + self.right) / 2, (self.top + self.bottom) / 2, size, 0)
 
 
+@dataclass(frozen=True)
+class Pose:
+    """Takes a point of the table, as a complex number, to the frame: times `turn`, plus `shift`."""
+
+    turn: complex = 1
+    shift: complex = 0
+
+
 @dataclass(frozen=True, eq=False)
 class Look:
     frame: Frame
     time: float
     unseen_s: float
     """The time since the frame before; endless after a cut."""
-    pose: NDArray[np.float64]
-    """A 3x3 matrix that takes a point of the table to the frame."""
+    pose: Pose
     hands: Picture
     """A mask of the thumbnail's size."""
     looming: Picture
@@ -58,9 +63,9 @@ class Look:
         """Where that place of the table is in this look."""
         if seen_in.pose is self.pose:
             return spot
-        move = self.pose @ seen_in._from_frame
-        x, y, _ = move @ (spot.x, spot.y, 1)
-        return Spot(float(x), float(y), spot.size * math.hypot(*move[0, :2]), spot.score)
+        turn = self.pose.turn / seen_in.pose.turn
+        place = turn * (complex(spot.x, spot.y) - seen_in.pose.shift) + self.pose.shift
+        return Spot(place.real, place.imag, spot.size * abs(turn), spot.score)
 
     def hand_near(self, spot: Spot, reach: float) -> float:
         """The share that hands fill of the square reaching so many widths from the spot."""
@@ -80,10 +85,6 @@ class Look:
         """From the spot to the nearest edge of the frame, in its own widths."""
         height, width = self.frame.shape[:2]
         return min(spot.x, spot.y, width - spot.x, height - spot.y) / spot.size
-
-    @cached_property
-    def _from_frame(self) -> NDArray[np.float64]:
-        return np.asarray(np.linalg.inv(self.pose), np.float64)
 
 
 class History:

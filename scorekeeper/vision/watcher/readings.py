@@ -28,7 +28,9 @@ class DiceReader(Protocol):
 
     def examine(self, frame: Frame, spots: list[Spot]) -> Reading: ...
 
-    def look(self, frame: Frame, spot: Spot, view: int) -> Die: ...
+    def look(
+        self, frame: Frame, spot: Spot, view: int, others: Sequence[tuple[Frame, Spot]]
+    ) -> Die: ...
 
     def fuse(self, looks: Sequence[Die]) -> Die: ...
 
@@ -92,7 +94,7 @@ class Readings:
         quality = sight.match.sharpness * sight.match.likeness * (1 - 0.8 * hand)
         self._frames.append(_Frame(quality, sight))
         self._frames.sort(key=lambda frame: -frame.quality)
-        del self._frames[self._settings.best_looks :]
+        del self._frames[self._settings.stacked :]
 
     def close(self) -> None:
         self._frames.clear()
@@ -115,6 +117,9 @@ class Readings:
         clear = not self.suspect
         if die := self.die:  # A whole throw of such dice would be sure.
             clear = is_sure(die.probability**self._settings.set_size, die.doubts)
+            looks = [read.die for read in self._best]
+            split = any(e.value != die.value or Doubt.PIPS_DIFFER in e.doubts for e in looks)
+            clear &= not split or len(looks) < self.count
         return self.count < (self._settings.least_looks if clear else self._settings.most_looks)
 
     def read(self, score: float, arrival: Mapping[Arrival, float], most: int) -> None:
@@ -128,7 +133,8 @@ class Readings:
 
     def _worth_reading(self) -> _Frame | None:
         """Frames take turns, and in the end only one that is better than those read counts."""
-        frame = min(self._frames, key=lambda frame: frame.reads, default=None)
+        best = self._frames[: self._settings.best_looks]
+        frame = min(best, key=lambda frame: frame.reads, default=None)
         if frame is None or frame.reads >= self._settings.views:
             return None
         enough = self.count >= self._settings.views * self._settings.best_looks
@@ -140,7 +146,12 @@ class Readings:
 
     def _read(self, quality: float, sight: Sight, score: float) -> None:
         frame, spot = sight.look.frame, replace(sight.match.spot, score=score)
-        die = self._reader.look(frame, spot, self.count)
+        others = [
+            (each.sight.look.frame, each.sight.match.spot)
+            for each in self._frames
+            if each.sight is not sight and each.quality >= self._settings.as_good * quality
+        ]
+        die = self._reader.look(frame, spot, self.count, others if self.count else ())
         if self._face is None or quality > self._reads[0].quality:
             picture = cv2.imencode(".jpg", crop(frame, spot, PICTURE_PIXELS))[1].tobytes()
         else:

@@ -12,7 +12,7 @@ import cv2
 import numpy as np
 
 from scorekeeper.vision.reading import Frame, Spot
-from scorekeeper.vision.watcher.history import Box, Look, share_of
+from scorekeeper.vision.watcher.history import Box, Look, Pose, share_of
 from scorekeeper.vision.watcher.motion import (
     Picture,
     Shift,
@@ -50,7 +50,7 @@ class Scene:
         self._changed = self._things = self._solid = self._hands = self._nothing
         self._stopped = self._unsearched = self._nothing
         self._still_for = self._flown_ago = self._nothing + 255
-        self._pose = np.eye(3)
+        self._pose = Pose()
         self._width, self._grain = 1.0, settings.most_noisiness
         self.quiet_s = 0.0
         """How long nothing has moved."""
@@ -149,8 +149,8 @@ class Scene:
             for mask in (self._still_for, self._flown_ago, self._unsearched)
         )
         self._drift = shift if self._drift is None else shift @ np.vstack([self._drift, [0, 0, 1]])
-        in_frame = np.vstack([shift * [1, 1, 1 / self.thumbnail.scale], [0, 0, 1]])
-        self._pose = in_frame @ self._pose
+        turn, slid = complex(*shift[:, 0]), complex(*shift[:, 2]) / self.thumbnail.scale
+        self._pose = Pose(turn * self._pose.turn, turn * self._pose.shift + slid)
 
     def _swept(self, shading: Picture) -> Picture:
         """A mask of where the light changed far more than it did elsewhere."""

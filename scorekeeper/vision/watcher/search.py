@@ -87,7 +87,7 @@ class Search:
         if self._sizes and self._other_dice(look):
             self._sizes.clear()
         landed, self._landings = self._landed(look), []
-        self._tracker.forget_fixtures(look, landed)
+        self._tracker.fixtures.forget(look, landed)
         self._take_on(look, self._reader.locate(look.frame, self.die_size), scene, landed)
 
     def _take_on(

@@ -128,6 +128,9 @@ class Settings:
     views: int = 2
     most_looks: int = 10
     """A die is read at least and at most so often, in so many views of each of its best frames."""
+    stacked: int = 5
+    as_good: float = 0.85
+    """After the first look, up to so many frames are averaged, if they are nearly as clear."""
     die: Weights = (1.3, 1.5, 5.5, 1.5)
     """The log odds of being a die, for each of `readings.Signs`."""
     suspect: float = 0.4

@@ -5,62 +5,20 @@ again. One that tumbles no longer matches, and starts afresh wherever it is foun
 """
 
 import itertools
-from collections.abc import Callable, Collection, Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 
-import numpy as np
-
 from scorekeeper.vision.reading import Spot, distance
-from scorekeeper.vision.watcher.arrival import Clues, Sight, arrival_of, at_rest, earlier_sights
+from scorekeeper.vision.watcher.arrival import Sight, arrival_of, at_rest, earlier_sights
+from scorekeeper.vision.watcher.fixtures import Fixtures
 from scorekeeper.vision.watcher.history import History, Look
-from scorekeeper.vision.watcher.motion import Picture
 from scorekeeper.vision.watcher.patches import find, patch_at
 from scorekeeper.vision.watcher.readings import DiceReader, Readings, locate_in
 from scorekeeper.vision.watcher.scene import Scene
 from scorekeeper.vision.watcher.settings import Settings
 from scorekeeper.vision.watcher.sightings import Arrival, Rest, Whereabouts
-
-_NO_FRAME = np.zeros((0, 0, 3), np.uint8)
-
-
-@dataclass(eq=False)
-class Track:
-    key: int
-    spot: Spot
-    patch: Picture
-    readings: Readings
-    since: float
-    until: float
-    frames: int
-    arrived: bool
-    """Something was seen to come to this place."""
-    first: Sight | None
-    """Its first frame at rest, until its arrival has been traced from there."""
-    arrival: dict[Arrival, float] = field(default_factory=dict)
-    clues: Clues | None = None
-    whereabouts: Whereabouts = Whereabouts.LYING
-    touched: float = 0
-    lost_s: float = 0
-    checked_at: float = 0
-    unbroken: int = 0
-    """How many of its frames have come in a row. A spinning die looks the same now and then."""
-    judged: bool = False
-    """The caller has accounted for it."""
-
-    @property
-    def in_place(self) -> bool:
-        return self.whereabouts in (Whereabouts.LYING, Whereabouts.HELD)
-
-    @property
-    def stopped(self) -> bool:
-        """What the very first frame shows is taken to be lying, in case the camera then jerks."""
-        return self.frames > 1 or Arrival.FOUND in self.arrival
-
-    def lie(self, spot: Spot, time: float) -> None:
-        self.spot, self.until, self.lost_s, self.touched = spot, time, 0, 0
-        self.frames += 1
-        self.unbroken += 1
+from scorekeeper.vision.watcher.track import Track, same_place
 
 
 class Tracker:
@@ -68,8 +26,8 @@ class Tracker:
         self._reader, self._history, self._settings = reader, history, settings
         self._keys = itertools.count()
         self.tracks: list[Track] = []
-        self._fixtures: list[tuple[Look, Spot, Picture]] = []
-        """Things that proved to be no dice. They are not followed, only recognised."""
+        self._same_place = partial(same_place, settings=settings)
+        self.fixtures = Fixtures(settings)
         self._pips_seen = False
         self.restless: list[Spot] = []
         """New finds that did not keep still until this look: a die may be spinning there."""
@@ -135,15 +93,8 @@ class Tracker:
                     break
             else:
                 arrived = came(spot)
-                if not (self._is_back(look, spot) or self._is_fixture(look, spot, arrived)):
+                if not (self._is_back(look, spot) or self.fixtures.recognise(look, spot, arrived)):
                     self._begin(look, spot, arrived)
-
-    def forget_fixtures(self, look: Look, places: Collection[Spot]) -> None:
-        self._fixtures = [
-            (seen_in, spot, patch)
-            for seen_in, spot, patch in self._fixtures
-            if not any(self._same_place(look.place_of(spot, seen_in), place) for place in places)
-        ]
 
     def read(self) -> None:
         settings = self._settings
@@ -159,19 +110,19 @@ class Tracker:
             if track.first and track.readings.suspect:
                 self._trace(track, track.first)
                 track.readings.read(score, self._own_arrival(track), 0)
+        heirs = [track for track in new if self._counts(track)]
+        self.tracks = [t for t in self.tracks if not any(self._succeeds(h, t) for h in heirs)]
 
     def settle(self, look: Look, judged: Collection[int], dice: Collection[int]) -> None:
         """These have been accounted for, as dice or as something else."""
-        place = replace(look, frame=_NO_FRAME)
         for track in [track for track in self.tracks if track.key in judged]:
             if track.key not in dice:
                 self.tracks.remove(track)
                 if track.in_place and track.readings.count and not track.judged:
-                    self._fixtures.append((place, track.spot, track.patch))
+                    self.fixtures.add(look, track.spot, track.patch)
             track.judged, track.first = True, None
             track.readings.close()
-        oldest = look.time - self._settings.fixture_s
-        self._fixtures = [each for each in self._fixtures if each[0].time > oldest]
+        self.fixtures.expire(look.time)
 
     def _trace(self, track: Track, first: Sight) -> None:
         history, locate = self._history, partial(locate_in, self._reader)
@@ -189,18 +140,6 @@ class Tracker:
                 if match.likeness >= self._settings.unturned_match:
                     track.lie(match.spot, look.time)
                     track.whereabouts = Whereabouts.LYING
-                    return True
-        return False
-
-    def _is_fixture(self, look: Look, spot: Spot, arrived: bool) -> bool:
-        """A die that lands on a bold pattern leaves much of it as it was."""
-        least = self._settings.unturned_match if arrived else self._settings.lying_match
-        for index, (seen_in, was, patch) in enumerate(self._fixtures):
-            if self._same_place(place := look.place_of(was, seen_in), spot):
-                match = find(look.frame, place, patch, far=look.pose is not seen_in.pose)
-                better = was.score < self._settings.likely_score < spot.score - 0.2
-                if match.likeness >= least and not better:
-                    self._fixtures[index] = replace(look, frame=_NO_FRAME), match.spot, patch
                     return True
         return False
 
@@ -269,6 +208,8 @@ class Tracker:
         patch = patch_at(look.frame, spot)
         now = Sight(look, find(look.frame, spot, patch))
         sights = [now, *earlier_sights(self._history, look, spot, patch, settings)]
+        if self._strayed(sights):
+            return
         readings = Readings(self._reader, settings)
         for sight in sights:
             readings.add(sight)
@@ -277,6 +218,7 @@ class Tracker:
             key, spot, patch, readings, since, look.time, len(sights), arrived, sights[-1]
         )
         latest = zip(sights[: settings.least_frames], reversed(self._history.looks), strict=False)
+        track.last_seen = spot
         track.unbroken = sum(sight.look is each for sight, each in latest)
         if len(self._history.looks) == 1:
             track.first, track.arrival = None, {Arrival.FOUND: 1}
@@ -284,10 +226,37 @@ class Tracker:
             earlier.whereabouts = Whereabouts.GONE
             taken = self._counts(earlier) and earlier.touched == 1
             if not (earlier.judged or taken or Arrival.FOUND in earlier.arrival):
-                self.tracks.remove(earlier)  # It had not quite stopped.
+                # It had not quite stopped, unless the find is only a poor sight of it.
+                earlier.superseded = True
+                if not self._counts(earlier):
+                    self.tracks.remove(earlier)
                 if earlier.frames >= settings.least_frames and earlier.arrival:
                     track.first, track.arrival, track.clues = None, earlier.arrival, earlier.clues
         self.tracks.append(track)
+
+    def _strayed(self, sights: Sequence[Sight]) -> bool:
+        """A lost die is found again, if these sights lead back to where it was last seen."""
+        now, settings = sights[0], self._settings
+        places = {sight.look.time: sight.match.spot for sight in sights}
+        for track in self.tracks:
+            then = places.get(track.until)
+            if track.in_place or not (track.readings.die and then and track.last_seen):
+                continue
+            if track.frames >= settings.least_frames and self._same_place(then, track.last_seen):
+                place = replace(track.spot, x=now.match.spot.x, y=now.match.spot.y)
+                match = find(now.look.frame, place, track.patch, far=True)
+                if match.likeness >= settings.jolted_match:
+                    track.lie(match.spot, now.look.time)
+                    track.whereabouts, track.superseded = Whereabouts.LYING, False
+                    return True
+        return False
+
+    def _succeeds(self, heir: Track, track: Track) -> bool:
+        """Are they one die, of which the heir is the later sight?"""
+        if track.judged or track.in_place or heir.key <= track.key:
+            return False
+        twice = track.superseded or heir.since <= track.until
+        return twice and self._same_place(heir.spot, track.spot)
 
     def _half_shows(self, track: Track, spot: Spot) -> bool:
         """Is the find that die, half under a finger? One that is yet to be counted must be."""
@@ -313,12 +282,6 @@ class Tracker:
 
     def _holds(self, look: Look, spot: Spot) -> bool:
         return look.hand_near(spot, 1) >= 2 * self._settings.covered
-
-    def _same_place(self, one: Spot, other: Spot) -> bool:
-        """A die takes in the finds within it, but something far larger is no die."""
-        small, large = sorted((one.size, other.size))
-        size = 0.85 * large if large < self._settings.size_range[1] * small else small
-        return distance(one, other) < self._settings.same_place * max(size, small)
 
     def _rest(self, track: Track, inside: float) -> Rest:
         settings, readings = self._settings, track.readings
