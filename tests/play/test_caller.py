@@ -93,3 +93,12 @@ def test_more_dice_than_a_set_has_are_never_sure():
     dice = [replace(die(key, 4, 5 * key, since=1), presence=1) for key in range(7)]
     throw = shown(Caller(Settings(seventh_die=1, extra_die=1)), 1.2, *dice)
     assert (len(throw.dice), throw.doubts) == (7, {Doubt.NOT_ONE_THROW})
+
+
+def test_a_die_that_comes_from_nowhere_well_before_the_others_land_is_asked_about():
+    caller = Caller(Settings())
+    for tick in range(10):
+        assert shown(caller, 0.1 * tick, flying=tick < 9) is None
+    noticed = die(0, 1, 2, since=0.3, arrival={Arrival.APPEARED: 0.98, Arrival.TUMBLED: 0.02})
+    throw = shown(caller, 1.2, noticed, die(1, 3, 20, since=0.9), die(2, 4, 25, since=1))
+    assert (throw.tumbled, throw.sure) == (True, False)

@@ -18,6 +18,7 @@ from scorekeeper.vision.reader import reader
 from scorekeeper.vision.reader.classifier import Classifier
 from scorekeeper.vision.watcher import Settings, Watcher
 from scorekeeper.vision.watcher.history import History, Look, Pose
+from scorekeeper.vision.watcher.scene import Scene
 from tests.cameras import write_video
 from tests.play.conftest import shipped_reader
 
@@ -66,6 +67,21 @@ def test_a_lone_die_that_cannot_be_read_is_asked_about(film, monkeypatch):
     table.throw({0: 5})
     table.wait(1.2)
     assert [(len(t.dice), t.tumbled, t.sure) for t in table.throws()] == [(1, True, False)]
+
+
+def test_a_die_too_dark_to_stir_the_picture_or_be_read_is_not_left_out_in_silence(
+    film, monkeypatch
+):
+    def hardly_a_die_if_a_two(*at):
+        die = look(*at)
+        return replace(die, presence=0.005) if die.value == 2 else die
+
+    table, look = film(), shipped_reader().look
+    monkeypatch.setattr(shipped_reader(), "look", hardly_a_die_if_a_two)
+    monkeypatch.setattr(Scene, "is_new", lambda *_: False)
+    table.throw({0: 5, 1: 2, 2: 6})
+    table.wait(1.2)
+    assert [throw.sure for throw in table.throws()] == [False]
 
 
 def test_dice_that_the_locator_overlooks_on_a_bold_cloth_still_count(film, monkeypatch):

@@ -131,7 +131,8 @@ class Ledger:
         yield die * self._drawn(rest) * not_at_once, Entry(rest, Fate.DRAWN)
         if self._on_screen(rest):
             die *= odds.on_screen + tumbled * (1 - odds.on_screen)
-        yield die * found, Entry(rest, Fate.OVERLOOKED)
+        sooner = 1 - math.exp(-max(0, (self._first - rest.since) / odds.together_s - 1))
+        yield die * (found + appeared * sooner * odds.unnoticed), Entry(rest, Fate.OVERLOOKED)
         yield (
             die * (handled + unseen) * besides * odds.turned * (odds.swapped if throw else 1),
             Entry(rest, Fate.PLACED),

@@ -214,6 +214,8 @@ class Settings:
     """On a screen, a die seems to tumble."""
     too_fast: float = 0.15
     """What comes from nowhere was thrown, or put there, between two frames."""
+    unnoticed: float = 0.15
+    """What comes from nowhere, well before any die tumbles, was lying there but hard to see."""
     unwitnessed: float = 0.03
     """Not one die of a throw is seen to tumble."""
     busy_hand: float = 0.015

@@ -100,16 +100,13 @@ class Tracker:
         settings = self._settings
         new = [track for track in self.tracks if not track.judged and track.stopped]
         for track in new:
-            if track.first and track.arrived:
+            if track.first:
                 self._trace(track, track.first)
             # That it flew in says as much for it as a fair score from the locator would.
             flew = track.arrival.get(Arrival.TUMBLED, 0) * track.clues.flight if track.clues else 0
             score = max(track.spot.score, settings.solid_score * flew)
             most = settings.views if track.in_place else settings.views * settings.best_looks
             track.readings.read(score, self._own_arrival(track), most)
-            if track.first and track.readings.suspect:
-                self._trace(track, track.first)
-                track.readings.read(score, self._own_arrival(track), 0)
         heirs = [track for track in new if self._counts(track)]
         self.tracks = [t for t in self.tracks if not any(self._succeeds(h, t) for h in heirs)]
 
@@ -129,6 +126,8 @@ class Tracker:
         track.first = None
         track.arrival, track.clues = arrival_of(history, first, track.patch, locate, self._settings)
         handled = track.arrival.get(Arrival.HANDLED, 0) > 0.5
+        # In dim light a dark die stirs nothing, but its own picture shows when it came.
+        track.arrived |= track.clues is not None and not handled
         if handled and track.in_place and self._holds(history.looks[-1], track.spot):
             track.whereabouts = Whereabouts.HELD
 
