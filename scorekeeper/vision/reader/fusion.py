@@ -20,6 +20,8 @@ _VIEWS = (0, 1, 1), (25, 1.08, -1), (-40, 1, 1), (0, 1.12, -1), (40, 0.95, 1), (
 camera, only being upright tells a top face from a side."""
 _VIEW_SIDE = 2.4
 """In die sizes. It leaves the classifier room to correct the box."""
+_LARGEST = 128
+"""Pixels. A larger find is shrunk first: turning and sharpening a whole hand takes a second."""
 _SHARPENING, _PIP_BLUR = 0.7, 1 / 30
 """All views but the first get so much more of the detail that is this fine, in die sizes."""
 _LEAST = 1e-4
@@ -31,6 +33,8 @@ def viewed(places: Sequence[tuple[Frame, Spot]], view: int) -> tuple[Frame, Spot
 
     Averaging frames takes out their noise. They share the classifier's mistakes; views less so.
     """
+    if (zoom := _LARGEST / places[0][1].size) < 1:
+        places = [_shrunk(frame, spot, zoom) for frame, spot in places]
     (_, spot), (degrees, scale, mirror) = places[0], _VIEWS[view % len(_VIEWS)]
     middle = round(_VIEW_SIDE * spot.size / 2)
     to_frame = cv2.getRotationMatrix2D((0, 0), degrees, 1) * np.array((mirror, 1, 1))
@@ -45,6 +49,15 @@ def viewed(places: Sequence[tuple[Frame, Spot]], view: int) -> tuple[Frame, Spot
     soft = cv2.GaussianBlur(total, (0, 0), _PIP_BLUR * spot.size)
     picture = cv2.addWeighted(total, 1 / len(places) + gain, soft, -gain, 0, dtype=cv2.CV_8U)
     return np.asarray(picture, np.uint8), Spot(middle, middle, scale * spot.size, spot.score)
+
+
+def _shrunk(frame: Frame, spot: Spot, zoom: float) -> tuple[Frame, Spot]:
+    reach = _VIEW_SIDE * spot.size
+    left, top = (max(0, int(middle - reach)) for middle in (spot.x, spot.y))
+    part = frame[top : int(spot.y + reach), left : int(spot.x + reach)]
+    small = cv2.resize(part, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA)
+    x, y = ((middle + 0.5) * zoom - 0.5 for middle in (spot.x - left, spot.y - top))
+    return np.asarray(small, np.uint8), Spot(x, y, spot.size * zoom, spot.score)
 
 
 def fuse(looks: Sequence[Die], missed: int, weights: Clues) -> Die:
