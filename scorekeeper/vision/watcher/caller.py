@@ -202,8 +202,6 @@ class Caller:
     def _announce(
         self, dice: Sequence[FollowedDie], together: float, doubts: Collection[Doubt], tumbled: bool
     ) -> Throw:
-        if len(dice) > self._settings.set_size:
-            doubts = {*doubts, Doubt.NOT_ONE_THROW}
         throw = Throw(
             self._time,
             tuple(dice),
@@ -211,7 +209,7 @@ class Caller:
             tumbled=tumbled,
             id=next(self._throw_ids),
             together=together,
-            doubts=frozenset(doubts),
+            doubts=self._too_many(dice).union(doubts),
         )
         if dice:
             self._last = throw
@@ -226,8 +224,7 @@ class Caller:
         whole = (*(die for die in last.dice if die.id not in ids), *dice)
         # The die that the last call may have missed has now come.
         grew = len(whole) > len(last.dice) and Doubt.MISSED_DIE in last.doubts
-        if len(whole) > self._settings.set_size:
-            doubts = {*doubts, Doubt.NOT_ONE_THROW}
+        standing = last.doubts - {Doubt.MISSED_DIE} if grew else last.doubts
         self._last = replace(
             last,
             time=self._time,
@@ -235,9 +232,12 @@ class Caller:
             stayed=self._known.beside(whole),
             amends=True,
             together=together if grew else together * last.together,
-            doubts=frozenset(doubts) | (last.doubts - {Doubt.MISSED_DIE} if grew else last.doubts),
+            doubts=self._too_many(whole).union(doubts, standing),
         )
         return self._last
+
+    def _too_many(self, dice: Sequence[FollowedDie]) -> frozenset[Doubt]:
+        return frozenset([Doubt.NOT_ONE_THROW] if len(dice) > self._settings.set_size else [])
 
     def _amendable(self, since: float, explanation: Explanation) -> Throw | None:
         """The last throw, if dice that stopped at `since` belong to it."""

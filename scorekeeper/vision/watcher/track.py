@@ -25,7 +25,7 @@ class Track:
     """Its first frame at rest, until its arrival has been traced from there."""
     arrival: dict[Arrival, float] = field(default_factory=dict)
     clues: Clues | None = None
-    last_seen: Spot | None = None
+    last_seen: Spot = field(init=False)
     """Its place in the frame at `until`. `spot` goes on with the camera, and may stray."""
     superseded: bool = False
     """Another find has its place, and has yet to prove a die."""
@@ -37,6 +37,9 @@ class Track:
     """How many of its frames have come in a row. A spinning die looks the same now and then."""
     judged: bool = False
     """The caller has accounted for it."""
+
+    def __post_init__(self) -> None:
+        self.last_seen = self.spot
 
     @property
     def in_place(self) -> bool:

@@ -217,7 +217,6 @@ class Tracker:
             key, spot, patch, readings, since, look.time, len(sights), arrived, sights[-1]
         )
         latest = zip(sights[: settings.least_frames], reversed(self._history.looks), strict=False)
-        track.last_seen = spot
         track.unbroken = sum(sight.look is each for sight, each in latest)
         if len(self._history.looks) == 1:
             track.first, track.arrival = None, {Arrival.FOUND: 1}
@@ -239,7 +238,7 @@ class Tracker:
         places = {sight.look.time: sight.match.spot for sight in sights}
         for track in self.tracks:
             then = places.get(track.until)
-            if track.in_place or not (track.readings.die and then and track.last_seen):
+            if track.in_place or not (track.readings.die and then):
                 continue
             if track.frames >= settings.least_frames and self._same_place(then, track.last_seen):
                 place = replace(track.spot, x=now.match.spot.x, y=now.match.spot.y)
