@@ -141,6 +141,17 @@ def test_an_area_whose_sides_cross_is_refused_and_springs_back(page, webcam):
     expect(page.get_by_label("Bottom left corner")).to_have_css("left", "0px")
 
 
+def test_the_tap_after_a_quick_drag_counts(page, webcam):
+    page.goto("/setup")
+    expect(page.locator("#setup-picture")).to_have_class(LIVE)
+    whole = page.get_by_role("button", name="Whole picture")
+    for x, y in (0.5, 0.4), (0.1, 0.1):
+        drag_by_touch(page, "Top left corner", x, y)
+        expect(whole).to_be_enabled()
+    whole.tap()
+    expect(whole).to_be_disabled()
+
+
 def test_nothing_can_be_tapped_until_the_seats_have_taken_their_room(new_page):
     page, held = new_page(), []
     page.route("**/api/players", lambda route: held.append(route))

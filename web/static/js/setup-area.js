@@ -57,6 +57,8 @@ export function editArea(view, save) {
         const { left, top, width, height } = view.getBoundingClientRect();
         move(index, [(event.clientX - left) / width, (event.clientY - top) / height]);
       },
+      // Else Chrome takes a quick drag for an unseen fling, and the next tap only stops that.
+      ontouchmove: (event) => event.preventDefault(),
       onkeydown: (event) => {
         const nudge = NUDGES[event.key];
         if (!nudge) return;
