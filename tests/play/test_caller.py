@@ -102,3 +102,19 @@ def test_a_die_that_comes_from_nowhere_well_before_the_others_land_is_asked_abou
     noticed = die(0, 1, 2, since=0.3, arrival={Arrival.APPEARED: 0.98, Arrival.TUMBLED: 0.02})
     throw = shown(caller, 1.2, noticed, die(1, 3, 20, since=0.9), die(2, 4, 25, since=1))
     assert (throw.tumbled, throw.sure) == (True, False)
+
+
+def test_a_doubtful_find_that_goes_with_no_hand_near_is_no_throw_but_one_that_is_taken_is():
+    def call(touched):
+        caller, five, three = after_a_throw()
+        glint = replace(die(2, 1, 12, since=4, arrival=SEEMS_TO_TUMBLE), presence=0.9)
+        return shown(caller, 4.8, five, three, gone(glint, 4.3, touched))
+
+    assert call(touched=0) is None
+    assert call(touched=1).values == [1]
+
+
+def test_a_plain_die_that_the_camera_loses_after_it_has_landed_is_still_called():
+    caller, five, three = after_a_throw()
+    lost = gone(replace(die(2, 1, 12, since=4), presence=0.999), 4.3, touched=0)
+    assert shown(caller, 4.8, five, three, lost).values == [1]

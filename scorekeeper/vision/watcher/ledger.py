@@ -125,7 +125,10 @@ class Ledger:
         others = max((p for key, p in self._tumbling.items() if key != rest.key), default=0)
         # What tumbles in among dice, and looks like one, is seldom anything else.
         among_dice = tumbled * others * (throw and rest.die is not None)
-        yield max(1 - die, 1e-6) * (1 - among_dice * (1 - odds.stray)), Entry(rest, Fate.NO_DIE)
+        no_die = max(1 - die, 1e-6) * (1 - among_dice * (1 - odds.stray))
+        # A die stays until a hand takes it. A glint, or a figure on a screen, need not.
+        faded = rest.die and not (rest.in_place or rest.touched)
+        yield no_die / (odds.vanished if faded else 1), Entry(rest, Fate.NO_DIE)
         after = max(0, (rest.since - self._last) / odds.drawn_after_s - 1)
         not_at_once = max(besides, 1 - math.exp(-after))
         yield die * self._drawn(rest) * not_at_once, Entry(rest, Fate.DRAWN)

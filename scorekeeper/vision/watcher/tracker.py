@@ -186,8 +186,10 @@ class Tracker:
         return 0.5 * (look.looming_near(spot, self._settings.near_hand) > 0)
 
     def _worth_keeping(self, track: Track, look: Look, known: Iterable[Spot]) -> bool:
-        if track.in_place:  # Unless it is a known die, taken for a new one while that was lost.
-            return track.judged or not any(self._same_place(track.spot, spot) for spot in known)
+        if not track.judged and any(self._same_place(track.spot, spot) for spot in known):
+            return False  # It is a known die, taken for a new one while that was lost.
+        if track.in_place:
+            return True
         if not track.stopped or (track.readings.count and not track.readings.suspect):
             return False
         if track.whereabouts is Whereabouts.GONE and track.judged:
