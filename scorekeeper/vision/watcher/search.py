@@ -123,8 +123,9 @@ class Search:
         return any(die.sure for die in self._reader.examine(look.frame, odd).dice)
 
     def _odd(self, spots: Iterable[Spot]) -> list[Spot]:
-        likely = (spot for spot in spots if spot.score >= self._settings.likely_score)
-        return [spot for spot in likely if not self.fits(spot, self.die_size)]
+        size, settings = self.die_size, self._settings
+        likely = (spot for spot in spots if spot.score >= settings.likely_score)
+        return [s for s in likely if size and max(s.size / size, size / s.size) > settings.odd_size]
 
 
 def _sized(spot: Spot, size: float | None) -> Spot:

@@ -60,6 +60,8 @@ class Settings:
     """A die's share of the frame's longer side, assumed until one has been seen."""
     size_range: tuple[float, float] = 0.45, 2.2
     """A find this much smaller or larger than the table's dice is something else."""
+    odd_size: float = 1.6
+    """With no dice on the table, a sure die that differs by this factor sets their size anew."""
     likely_score: float = 0.45
     """The locator's score from which a find is followed even where nothing was seen to arrive."""
     solid_score: float = 0.4
