@@ -7,6 +7,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from scorekeeper.vision.reading import Frame, Spot, distance
+from scorekeeper.vision.watcher.changes import share_stirred
 from scorekeeper.vision.watcher.history import Box, History, Look
 from scorekeeper.vision.watcher.motion import Picture
 from scorekeeper.vision.watcher.patches import Match, find, patch_at
@@ -39,6 +40,8 @@ class Clues(NamedTuple):
     """That thing, or that die, came from some way off."""
     unturned: float
     """It looked on its way as it looks now, so it slid."""
+    stirred: float
+    """Much of the table around it changed as it came. This shows a hand that nothing else does."""
 
 
 @dataclass(frozen=True)
@@ -69,6 +72,19 @@ def earlier_sights(
             if failed_s > settings.lost_s:
                 break
     return sights
+
+
+def since_it_moved(history: History, sights: Sequence[Sight]) -> list[Sight]:
+    """Of sights, the newest first, those since the last look that had movement there and no match.
+
+    A die that spins on the spot may show a 3 that matches the 2 on which it will stop.
+    """
+    now, matched = sights[0], {sight.look.time for sight in sights}
+    for earlier in history.before(now.look):
+        place = earlier.place_of(now.match.spot, now.look)
+        if earlier.time not in matched and earlier.flying_at(place):
+            return [sight for sight in sights if sight.look.time > earlier.time]
+    return list(sights)
 
 
 def at_rest(match: Match, expected: Spot, was: Spot, hand: bool, settings: Settings) -> bool:
@@ -119,10 +135,7 @@ def arrival_of(
 def _spun(first: Sight, recent: Sequence[Look]) -> bool:
     """A die that spins on the spot may look, now and then, just as it will at rest."""
     places = ((each, each.place_of(first.match.spot, first.look)) for each in recent)
-    moving = [
-        any(not box.distance_to(place) for box in each.flying) and not each.hand_near(place, 2)
-        for each, place in places
-    ]
+    moving = [each.flying_at(place) and not each.hand_near(place, 2) for each, place in places]
     return sum(moving) > len(moving) / 2
 
 
@@ -161,6 +174,7 @@ def _clues(
         glimpsed=len(glimpses) / len(asked),
         travel=min(1, 2 * max(travels, default=0)),
         unturned=min(max(5 * (max(likenesses, default=0) - settings.lying_match), 0), 1),
+        stirred=min(max((share_stirred(recent[0], look, spot, settings) - 0.15) / 0.3, 0), 1),
     )
 
 

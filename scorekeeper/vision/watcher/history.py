@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import cv2
+import numpy as np
 
 from scorekeeper.vision.reading import Frame, Spot
-from scorekeeper.vision.watcher.motion import Picture
+from scorekeeper.vision.watcher.motion import Picture, Shift
 from scorekeeper.vision.watcher.settings import Settings
 
 
@@ -66,6 +67,15 @@ class Look:
         turn = self.pose.turn / seen_in.pose.turn
         place = turn * (complex(spot.x, spot.y) - seen_in.pose.shift) + self.pose.shift
         return Spot(place.real, place.imag, spot.size * abs(turn), spot.score)
+
+    def shift_from(self, earlier: "Look", scale: float) -> Shift:
+        """The same for a whole picture, of so many pixels to one of the frame's."""
+        turn = self.pose.turn / earlier.pose.turn
+        slid = (self.pose.shift - turn * earlier.pose.shift) * scale
+        return np.array([[turn.real, -turn.imag, slid.real], [turn.imag, turn.real, slid.imag]])
+
+    def flying_at(self, spot: Spot) -> bool:
+        return any(not box.distance_to(spot) for box in self.flying)
 
     def hand_near(self, spot: Spot, reach: float) -> float:
         """The share that hands fill of the square reaching so many widths from the spot."""

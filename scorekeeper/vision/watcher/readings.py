@@ -108,6 +108,11 @@ class Readings:
         return self.presence > 1 - SURE
 
     @property
+    def looks(self) -> float:
+        """The log odds that it is a die, however it came. They are even until it is read."""
+        return self.signs.looks if self.signs else 0
+
+    @property
     def numerals(self) -> bool:
         return bool(self.die and Doubt.NUMERALS in self.die.doubts and self.die.confidence < 0.5)
 

@@ -180,6 +180,9 @@ class Scene:
         tinted = tinted_pixels(table, now, settings, grain)
         self._solid = tinted | above(cv2.subtract(now, table), 3 * limit)
         things = (tinted | sharp) & foreign
+        if max(self.thumbnail.light) < settings.dim_level:
+            gain = cv2.subtract(self.thumbnail.shading, cv2.cvtColor(table, cv2.COLOR_BGR2GRAY))
+            things |= opened(cv2.inRange(gain, settings.bright_levels, 255), self._width)
         self._things = closed(things, 0.4 * self._width + 1)
         return foreign
 

@@ -5,9 +5,13 @@ import statistics
 from collections import deque
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import islice
 
 from scorekeeper.vision.reading import Die, Spot, distance
+from scorekeeper.vision.watcher.changes import changed_places
+from scorekeeper.vision.watcher.fixtures import Fixtures
 from scorekeeper.vision.watcher.history import Box, History, Look
+from scorekeeper.vision.watcher.patches import patch_at
 from scorekeeper.vision.watcher.readings import DiceReader, locate_in
 from scorekeeper.vision.watcher.scene import Scene
 from scorekeeper.vision.watcher.settings import Settings
@@ -22,6 +26,7 @@ class Search:
         self._sizes: deque[float] = deque(maxlen=3 * settings.set_size)
         self._searched_at = -math.inf
         self._odd_find = False
+        self._tried = Fixtures(settings)
         self._landings: list[tuple[Look, Spot]] = []
         self.shown_size: float | None = None
         """The dice's width. Before the first throw, it is that of the dice last seen."""
@@ -82,13 +87,47 @@ class Search:
         self._odd_find |= bool(self._odd(spots))
         self._take_on(look, spots, scene)
 
-    def everywhere(self, look: Look, scene: Scene) -> None:
-        """So that every die in the picture has to be accounted for."""
+    def everywhere(self, look: Look, scene: Scene) -> list[Spot]:
+        """So that every die in the picture has to be accounted for. Gives the locator's finds."""
         if self._sizes and self._other_dice(look):
             self._sizes.clear()
         landed, self._landings = self._landed(look), []
         self._tracker.fixtures.forget(look, landed)
-        self._take_on(look, self._reader.locate(look.frame, self.die_size), scene, landed)
+        spots = self._reader.locate(look.frame, self.die_size)
+        self._take_on(look, spots, scene, landed)
+        return spots
+
+    def what_is_left(self, history: History, scene: Scene, spots: Iterable[Spot]) -> None:
+        """Tries the classifier wherever the table has changed, and on the locator's weak `spots`.
+
+        On a bold cloth it reads many a die that the locator doubts, and that seemed not to move.
+        """
+        look, settings, tried = history.looks[-1], self._settings, self._tried
+        size = self.size_in(max(look.frame.shape))
+        tracks = self._tracker.tracks
+        likely = [t for t in tracks if t.readings.die or t.spot.score >= settings.likely_score]
+        known = [track.spot for track in likely if track.in_place]
+        gone = [track.spot for track in tracks if track.judged and not track.in_place]
+        for place in changed_places(history, scene.thumbnail, known + gone, size, settings):
+            reading = self._reader.examine(look.frame, [place])
+            known += self._take_as_likely(look, (*reading.dice, *reading.suspects))
+        weak = (
+            replace(spot, size=size)
+            for spot in _clear_of(known, spots, settings.touching)
+            if settings.weak_score <= spot.score < settings.likely_score and self.fits(spot, size)
+        )
+        tried.expire(look.time)
+        fresh = (spot for spot in weak if not tried.recognise(look, spot, arrived=False))
+        for spot in islice(fresh, settings.most_tries):
+            self._take_as_likely(look, self._reader.examine(look.frame, [spot]).dice)
+            tried.add(look, spot, patch_at(look.frame, spot))
+
+    def _take_as_likely(self, look: Look, seen: Iterable[Spot | Die]) -> list[Spot]:
+        finds = (Spot(each.x, each.y, each.size, self._settings.likely_score) for each in seen)
+        sized = (_sized(spot, self.die_size) for spot in finds if self.fits(spot, self.shown_size))
+        clear = _clear_of(self._tracker.lying, sized, self._settings.touching)
+        self._tracker.take_on(look, clear, came=lambda _: True)
+        return clear
 
     def _take_on(
         self, look: Look, spots: Iterable[Spot], scene: Scene, landed: Sequence[Spot] = ()
@@ -133,9 +172,9 @@ def _sized(spot: Spot, size: float | None) -> Spot:
     return replace(spot, size=spot.size**spot.score * (size or spot.size) ** (1 - spot.score))
 
 
-def _clear_of(taken: Sequence[Spot], spots: Iterable[Spot]) -> list[Spot]:
+def _clear_of(taken: Sequence[Spot], spots: Iterable[Spot], apart: float = 1) -> list[Spot]:
     return [
         spot
         for spot in spots
-        if all(distance(spot, other) > (spot.size + other.size) / 2 for other in taken)
+        if all(distance(spot, other) > apart * (spot.size + other.size) / 2 for other in taken)
     ]

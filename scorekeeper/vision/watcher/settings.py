@@ -45,6 +45,10 @@ class Settings:
     """Areas from which a thing counts; is a hand if it reaches in from the edge; and anywhere."""
     hand_length: float = 4
     """So is a thing of this length, where something thick is moving."""
+    dim_level: float = 95
+    bright_levels: float = 24
+    """In a picture this dim, noise drowns a hand's detail and hue, so what is this much brighter
+    than the table counts too. In more light, that is as often where a shadow has left."""
     most_heap: float = 20
     """A hand smaller than this may be a heap of dice and their shadows, so it is searched."""
     least_stir: float = 0.08
@@ -66,6 +70,15 @@ class Settings:
     """The locator's score from which a find is followed even where nothing was seen to arrive."""
     solid_score: float = 0.4
     """Stands in for that score where the locator missed a thing that came and is no shadow."""
+    changed_noise: float = 4
+    changed_pattern: float = 0.1
+    """A pixel is not as it was before the throw if its squared difference is so many times the
+    usual one. That grows with the table's own squared contrast, by this share of it at most."""
+    changed_share: float = 0.3
+    weak_score: float = 0.2
+    most_tries: int = 8
+    """The classifier is tried where this share of a die's area has changed, and where the locator
+    gives this score; in so many places at most of each kind."""
     search_s: float = 0.11
     """How often places where something has stopped are searched. Looking back fills the rest."""
     flurry_s: float = 0.7
@@ -118,8 +131,8 @@ class Settings:
     glimpse_reach: float = 2.5
     glimpse_score: float = 0.3
     """The locator looks for it on its way at such intervals, this far off, down to this score."""
-    tumbled: Weights = (-4.0, -0.3, -0.3, -0.4, 3.2, 8.0, 2.2, -1.0)
-    handled: Weights = (-3.0, 1.8, 0.7, 3.8, 0.8, 2.2, 1.0, 3.0)
+    tumbled: Weights = (-3.6, -0.3, -0.3, -0.4, 3.2, 8.0, 2.2, -1.0, -2.6)
+    handled: Weights = (-3.5, 1.8, 0.7, 3.8, 0.8, 2.2, 1.0, 3.0, 0.9)
     """The log odds of arriving so, against merely appearing, for each of `arrival.Clues`."""
     least_chance: float = 0.004
     """No way of arriving is ever held less likely than this."""
@@ -146,6 +159,12 @@ class Settings:
     touching: float = 0.85
     shadow_reach: float = 1.6
     """Closer than this to a die, such a thing is a part of it; or, if dark, may be its shadow."""
+    shadow_levels: float = 10
+    longer_shadow: float = 25
+    """A die's shadow is so much darker than the table on its other sides; and, a width further
+    on, less than so much darker than the other dice's."""
+    shadow_looks: float = -1.5
+    """What has higher log odds than this from the reader is never taken for a shadow."""
 
     # When to call
     least_frames: int = 3

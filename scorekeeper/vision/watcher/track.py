@@ -1,5 +1,6 @@
 """What is known of one find, from when it stopped until it goes."""
 
+import math
 from dataclasses import dataclass, field
 
 from scorekeeper.vision.reading import Spot, distance
@@ -35,6 +36,10 @@ class Track:
     checked_at: float = 0
     unbroken: int = 0
     """How many of its frames have come in a row. A spinning die looks the same now and then."""
+    turned_at: float = -math.inf
+    """When something last moved in its place, and it was not to be seen there."""
+    shadow: bool = False
+    """It is another die's shadow."""
     judged: bool = False
     """The caller has accounted for it."""
 

@@ -10,14 +10,20 @@ from dataclasses import replace
 from functools import partial
 
 from scorekeeper.vision.reading import Spot, distance
-from scorekeeper.vision.watcher.arrival import Sight, arrival_of, at_rest, earlier_sights
+from scorekeeper.vision.watcher.arrival import (
+    Sight,
+    arrival_of,
+    at_rest,
+    earlier_sights,
+    since_it_moved,
+)
 from scorekeeper.vision.watcher.fixtures import Fixtures
 from scorekeeper.vision.watcher.history import History, Look
 from scorekeeper.vision.watcher.patches import find, patch_at
 from scorekeeper.vision.watcher.readings import DiceReader, Readings, locate_in
 from scorekeeper.vision.watcher.scene import Scene
 from scorekeeper.vision.watcher.settings import Settings
-from scorekeeper.vision.watcher.sightings import Arrival, Rest, Whereabouts
+from scorekeeper.vision.watcher.sightings import Arrival, Whereabouts
 from scorekeeper.vision.watcher.track import Track, same_place
 
 
@@ -28,7 +34,6 @@ class Tracker:
         self.tracks: list[Track] = []
         self._same_place = partial(same_place, settings=settings)
         self.fixtures = Fixtures(settings)
-        self._pips_seen = False
         self.restless: list[Spot] = []
         """New finds that did not keep still until this look: a die may be spinning there."""
 
@@ -43,21 +48,6 @@ class Tracker:
         """Places to search, since a die there may have turned a little."""
         lost = [t.spot for t in self.tracks if t.whereabouts is Whereabouts.LOST and t.readings.die]
         return lost + self.restless
-
-    def rests(
-        self, inside: Callable[[Spot], float], fits: Callable[[Spot], bool]
-    ) -> tuple[Rest, ...]:
-        """A new find is no die if it is unsure and of the wrong size, or is print among pips."""
-        rests = []
-        self._pips_seen |= any(t.readings.die and t.readings.die.sure for t in self.tracks)
-        for track in self.tracks:
-            rest = self._rest(track, inside(track.spot))
-            if not (track.judged or fits(rest.spot) or (rest.die and rest.die.sure)):
-                rest = replace(rest, die=None, presence=0, clearing=False)
-            elif not track.judged and self._pips_seen and track.readings.numerals:
-                rest = replace(rest, die=None, presence=self._settings.suspect * rest.spot.score)
-            rests.append(rest)
-        return tuple(rests)
 
     def follow(self, look: Look, last: Look, scene: Scene) -> None:
         self.restless = []
@@ -156,11 +146,15 @@ class Tracker:
         if resting or (proven and match.likeness >= settings.lying_match):
             if track.whereabouts is not Whereabouts.HELD or self._let_go(track, look, scene):
                 track.whereabouts = Whereabouts.LYING
-            track.lie(match.spot, look.time)
             if not track.judged:
+                if track.turned_at > track.until:  # It may now show a face that is only alike.
+                    track.readings = Readings(self._reader, settings)
                 track.readings.add(Sight(look, match))
+            track.lie(match.spot, look.time)
             return
         track.unbroken = 0
+        if scene.changed_near(track.spot) and not hand:
+            track.turned_at = look.time
         if track.in_place:
             track.touched = self._touch(last, was)
             if not track.judged and track.spot.score >= settings.likely_score:
@@ -212,7 +206,7 @@ class Tracker:
         if self._strayed(sights):
             return
         readings = Readings(self._reader, settings)
-        for sight in sights:
+        for sight in since_it_moved(self._history, sights):
             readings.add(sight)
         since, key = sights[-1].look.time, next(self._keys)
         track = Track(
@@ -282,29 +276,3 @@ class Tracker:
 
     def _holds(self, look: Look, spot: Spot) -> bool:
         return look.hand_near(spot, 1) >= 2 * self._settings.covered
-
-    def _rest(self, track: Track, inside: float) -> Rest:
-        settings, readings = self._settings, track.readings
-        unread = not readings.count and not track.judged and track.in_place
-        presence = track.spot.score if unread else readings.presence
-        if (track.arrived or readings.suspect) and not readings.die:
-            least = max(settings.least_suspect, settings.suspect * track.spot.score)
-            at_edge = self._history.looks[-1].margin(track.spot) < 1
-            trace = at_edge and track.spot.score < settings.likely_score
-            presence = max(presence, least / 8 if trace else least)
-        return Rest(
-            track.key,
-            track.spot,
-            track.since,
-            track.until,
-            track.arrival,
-            readings.die,
-            presence,
-            track.whereabouts,
-            track.touched,
-            brief=track.frames < settings.least_frames
-            and track.until - track.since < settings.rest_s,
-            glimpsed=track.unbroken < settings.least_frames,
-            clearing=readings.wanted and track.in_place and not track.judged,
-            inside=inside,
-        )

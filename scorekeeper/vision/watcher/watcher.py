@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 import cv2
 import numpy as np
@@ -18,6 +19,7 @@ from scorekeeper.vision.watcher.readings import DiceReader
 from scorekeeper.vision.watcher.scene import Scene
 from scorekeeper.vision.watcher.search import Search
 from scorekeeper.vision.watcher.settings import Settings
+from scorekeeper.vision.watcher.sifter import Sifter
 from scorekeeper.vision.watcher.sightings import TrackedFrame
 from scorekeeper.vision.watcher.tracker import Tracker
 
@@ -53,6 +55,7 @@ class Watcher:
         self._history = History(self._settings)
         self.tracker = Tracker(self._reader, self._history, self._settings)
         self._search = Search(self._reader, self.tracker, self._settings)
+        self._sifter = Sifter(self._settings)
         self._caller.forget()
         self._view = TableInView(Activity.READY)
         self._cut = self._unchecked = False
@@ -110,7 +113,9 @@ class Watcher:
         # Whatever was made of the movement, the picture has the last word.
         if due or (self._unchecked and scene.quiet_s >= self._settings.rest_s):
             self._unchecked = False
-            search.everywhere(look, scene)
+            spots = search.everywhere(look, scene)
+            tracker.read()
+            search.what_is_left(self._history, scene, spots)
             due = self._due(look)
         if due:
             throw = caller.account()
@@ -137,12 +142,13 @@ class Watcher:
                 return math.inf
             return float(cv2.pointPolygonTest(corners, (spot.x, spot.y), True) / spot.size / half)
 
+        fits = partial(search.fits, size=search.shown_size)
         moving = [box.middle(size) for box in look.flying] + self.tracker.restless
         moving = [spot for spot in moving if inside(spot) * half > -1]
         clear = [look.margin(spot) > 0.8 and not look.hand_near(spot, 1.5) for spot in moving]
         return TrackedFrame(
             look.time,
-            self.tracker.rests(inside, lambda spot: search.fits(spot, search.shown_size)),
+            self._sifter.rests(look, self.tracker.tracks, inside, fits),
             flying=any(clear),
             flying_at_edge=not all(clear),
             hand=bool(look.hands.any()),
