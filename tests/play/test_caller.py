@@ -118,3 +118,10 @@ def test_a_plain_die_that_the_camera_loses_after_it_has_landed_is_still_called()
     caller, five, three = after_a_throw()
     lost = gone(replace(die(2, 1, 12, since=4), presence=0.999), 4.3, touched=0)
     assert shown(caller, 4.8, five, three, lost).values == [1]
+
+
+def test_a_die_that_lands_on_a_doubtful_one_is_not_surely_that_one_knocked_over():
+    caller, flower = Caller(Settings()), replace(die(0, 5, 20, since=1), presence=0.9)
+    assert shown(caller, 2, flower).values == [5]
+    thrown = die(1, 2, 20.3, since=6), die(2, 4, 10, since=6)
+    assert not shown(caller, 6.3, gone(flower, 5.9, touched=0), *thrown).sure

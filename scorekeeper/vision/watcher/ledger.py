@@ -76,8 +76,10 @@ class Ledger:
         odds = self._odds
         found = {entry.source.key for entry in entries if entry.source}
         lately = [rest for rest in self._missing if self._first - rest.until < odds.history_s]
-        taken = [rest.touched for rest in lately if rest.key not in found]
-        vanished = odds.shaken if taken.count(0) > 1 else odds.vanished
+        gone = [rest for rest in lately if rest.key not in found]
+        # What was never surely a die needs no hand to take it.
+        taken = [max(rest.touched, 1 - rest.presence) for rest in gone]
+        vanished = odds.shaken if sum(not rest.touched for rest in gone) > 1 else odds.vanished
         dice = sum(entry.known for entry in entries)
         dice -= len(found & {rest.key for rest in self._new})
         thrown = [self._tumbling[e.rest.key] for e in entries if e.fate is Fate.THROWN]
