@@ -8,12 +8,11 @@ import pytest
 
 from scorekeeper.simulation.stage import DiePose, Moment
 from scorekeeper.vision.reading import Spot
-from scorekeeper.vision.watcher import Settings
+from scorekeeper.vision.watcher import Settings, search
 from scorekeeper.vision.watcher.changes import changed_places, share_stirred
 from scorekeeper.vision.watcher.history import History, Look, Pose
 from scorekeeper.vision.watcher.motion import Thumbnail
 from scorekeeper.vision.watcher.scene import Scene
-from scorekeeper.vision.watcher.search import Search
 from scorekeeper.vision.watcher.shadows import is_shadow
 from tests.play.conftest import shipped_reader
 
@@ -29,10 +28,8 @@ def cloth(seed=0):
 
 def camouflaged(frame, x, y):
     """With a square of another such cloth laid there."""
-    square, frame = (
-        np.s_[y - SIZE // 2 : y + SIZE // 2, x - SIZE // 2 : x + SIZE // 2],
-        frame.copy(),
-    )
+    square = np.s_[y - SIZE // 2 : y + SIZE // 2, x - SIZE // 2 : x + SIZE // 2]
+    frame = frame.copy()
     frame[square] = cloth(seed=1)[square]
     return frame
 
@@ -104,10 +101,8 @@ def test_a_dark_patch_beside_a_die_is_its_shadow_only_if_the_others_have_the_lik
     unread, shadows, expected
 ):
     read = [(300, 200), (500, 300), (700, 100)]
-    frame, dice = (
-        under_a_low_lamp(*read, *unread, shadows=shadows),
-        [Spot(*p, SIZE, 1) for p in read],
-    )
+    frame = under_a_low_lamp(*read, *unread, shadows=shadows)
+    dice = [Spot(*place, SIZE, 1) for place in read]
     assert is_shadow(frame, Spot(336, 200, SIZE, 0.2), dice, SETTINGS) is expected
 
 
@@ -160,7 +155,7 @@ def test_a_die_that_only_the_changed_table_gives_away_is_counted(film, blind_to_
 def test_a_die_that_only_a_weak_find_gives_away_is_counted(film, blind_to_twos, monkeypatch):
     table = film()
     blind_to_twos(score=0.25)
-    monkeypatch.setattr(f"{Search.__module__}.changed_places", lambda *_: ())
+    monkeypatch.setattr(search, "changed_places", lambda *_: ())
     table.wait(0.4)
     table.throw({0: 5, 1: 2, 2: 6})
     assert called(table) == [([2, 5, 6], True)]

@@ -12,9 +12,14 @@ CROP_MARGIN = 1.25
 
 def crop(frame: Frame, spot: Spot, pixels: int = CROP_PIXELS) -> Frame:
     side = max(4, round(spot.size * CROP_MARGIN))
+    return resized(square_at(frame, spot.x, spot.y, side), pixels, pixels)
+
+
+def square_at(frame: Frame, x: float, y: float, side: int) -> cv2.typing.MatLike:
+    """A centre beyond the frame is moved to its edge."""
     height, width = frame.shape[:2]
-    centre = float(min(max(spot.x, 0), width - 1)), float(min(max(spot.y, 0), height - 1))
-    return resized(cv2.getRectSubPix(frame, (side, side), centre), pixels, pixels)
+    centre = float(min(max(x, 0), width - 1)), float(min(max(y, 0), height - 1))
+    return cv2.getRectSubPix(frame, (side, side), centre)
 
 
 def resized(picture: cv2.typing.MatLike, width: int, height: int) -> Frame:

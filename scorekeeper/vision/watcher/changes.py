@@ -33,7 +33,8 @@ def changed_places(
 
     The clearest come first.
     """
-    changed, width = _changed(history, now, size * now.scale, settings), size * now.scale
+    width = size * now.scale
+    changed = _changed(history, now, width, settings)
     for spot in known:
         _erase(changed, (int(spot.x * now.scale), int(spot.y * now.scale)), _COVERS * width)
     for _ in range(settings.most_tries):
@@ -69,9 +70,11 @@ def _changed(history: History, now: Thumbnail, width: float, settings: Settings)
     oldest, look = history.looks[0], history.looks[-1]
     changed = _differing(oldest, look, now, settings)
     if oldest.hands.any():
-        hidden = grown(oldest.hands, 2 * width)
+        counted = ~grown(oldest.hands, 2 * width)
         clear = next((each for each in history.looks if not each.hands.any()), look)
-        changed &= ~hidden | _differing(clear, look, now, settings)
+        if clear is not look:
+            counted |= _differing(clear, look, now, settings)
+        changed &= counted
     return changed & ~grown(look.hands, width)
 
 

@@ -7,6 +7,7 @@ from statistics import median
 
 import cv2
 
+from scorekeeper.vision.reader.crops import square_at
 from scorekeeper.vision.reading import Frame, Spot, distance
 from scorekeeper.vision.watcher.motion import LOG_LEVELS
 from scorekeeper.vision.watcher.settings import Settings
@@ -21,7 +22,9 @@ def is_shadow(frame: Frame, spot: Spot, dice: Sequence[Spot], settings: Settings
 
     A die that lies in another's shadow draws it out, with a shadow of its own.
     """
-    for die in dice if len(dice) > 1 else ():
+    if len(dice) < 2:
+        return False
+    for die in dice:
         if 0 < (apart := distance(die, spot) / die.size) < settings.shadow_reach:
             way = complex(spot.x - die.x, spot.y - die.y)
             own, others = _beside_each(frame, die, dice, way)
@@ -44,8 +47,7 @@ def _darkness(frame: Frame, die: Spot, way: complex) -> float:
     side = max(1, round(_SAMPLE * die.size))
 
     def level(step: complex) -> float:
-        height, width = frame.shape[:2]
-        x, y = min(max(die.x + step.real, 0), width - 1), min(max(die.y + step.imag, 0), height - 1)
-        return float(cv2.LUT(cv2.getRectSubPix(frame, (side, side), (x, y)), LOG_LEVELS).mean())
+        square = square_at(frame, die.x + step.real, die.y + step.imag, side)
+        return float(cv2.LUT(square, LOG_LEVELS).mean())
 
     return median(level(way * turn) for turn in _OTHER_SIDES) - level(way)
