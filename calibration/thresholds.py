@@ -20,9 +20,11 @@ from scorekeeper.vision.doubt import SURE
 from scorekeeper.vision.reader import Reader
 from scorekeeper.vision.reader.calibration import Calibration, Clues, chance
 from scorekeeper.vision.reader.candidates import Candidate
-from scorekeeper.vision.reader.evidence import IN_FRAME, Evidence
+from scorekeeper.vision.reader.evidence import IN_FRAME, Evidence, taken_for_a_die
 from scorekeeper.vision.reader.fusion import followed_clues, fuse
-from scorekeeper.vision.reading import Die, Frame, Spot, distance
+from scorekeeper.vision.reading import Die, Frame, Spot
+from scorekeeper.vision.watcher import Settings
+from scorekeeper.vision.watcher.patches import find, patch_at
 
 _UNFITTED = Calibration(
     die={"bias": 0, "classifier": 0.7, "locator": 0.7},
@@ -38,7 +40,8 @@ _USUAL_TIMES = 4
 """It counts this many times as much as all the others, which are far harder than most tables."""
 _RIDGE = 5.0
 """With less, the usual source's few mistakes swing the weights from one fit to the next."""
-_FILMED_SHARE = 0.3
+_FILMED_SHARE = 0.4
+_WATCHER = Settings()
 _BANDS = 0, 0.5, 0.8, 0.9, SURE, 0.99, 1
 
 Lesson = tuple[Clues, bool]
@@ -48,34 +51,33 @@ Lesson = tuple[Clues, bool]
 class Case:
     truth: Truth
     candidates: list[Candidate]
-    frames: list[list[Candidate]]
-    """The candidates in each of a few video frames of the picture, if it was filmed."""
+    glances: list[list[Candidate]]
+    """For each die, the watcher's looks at it in a video of the picture, if it was filmed."""
 
     def evidence(self, calibration: Calibration) -> Evidence:
-        return self._evidence(self.candidates, calibration, expected=False)
+        weighed = [replace(candidate, weights=calibration.die) for candidate in self.candidates]
+        return Evidence(weighed, calibration, self.truth.logo)
 
-    def followed(self, calibration: Calibration) -> Iterator[tuple[list[Die], int]]:
-        """For each die of the first frame, the looks at it and the number that missed it."""
-        readings = [self._evidence(frame, calibration, True).reading() for frame in self.frames]
-        for first in readings[0].dice if readings else ():
-            looks = [d for r in readings for d in r.dice if distance(d, first) < 0.3 * first.size]
-            if self.truth.value_at(first) != 0:
-                yield looks, max(0, len(readings) - len(looks))
-
-    def _evidence(
-        self, candidates: list[Candidate], calibration: Calibration, expected: bool
-    ) -> Evidence:
-        weighed = [replace(candidate, weights=calibration.die) for candidate in candidates]
-        return Evidence(weighed, calibration, self.truth.logo, expected)
+    def followed(self, calibration: Calibration) -> Iterator[list[Die]]:
+        for glances in self.glances:
+            yield [taken_for_a_die(each, calibration, self.truth.logo) for each in glances]
 
 
 def gather(rng: Generator, reader: Reader, frame: Frame, truth: Truth) -> Case:
-    frames = []
+    glances = []
     if truth.dice is not None and len(truth.dice) and rng.random() < _FILMED_SHARE:
-        size = float(np.median(truth.dice[:, 2]))
-        film = filmed(rng, frame, int(rng.integers(1, 7)))
-        frames = [reader.gather(each, size) for each in film]
-    return Case(truth, reader.gather(frame), frames)
+        film = list(filmed(rng, frame, int(rng.integers(1, _WATCHER.stacked + 1))))
+        spots = reader.locate(film[0], float(np.median(truth.dice[:, 2])))
+        glances = [_glances(rng, reader, film, spot) for spot in spots if truth.value_at(spot)]
+    return Case(truth, reader.gather(frame), glances)
+
+
+def _glances(rng: Generator, reader: Reader, film: list[Frame], spot: Spot) -> list[Candidate]:
+    """As the watcher takes them: at one frame, and then at the average of all, in other views."""
+    patch = patch_at(film[0], spot)
+    others = [(frame, find(frame, spot, patch).spot) for frame in film[1:]]
+    views = range(rng.choice([_WATCHER.least_looks, _WATCHER.views * _WATCHER.best_looks]))
+    return [reader.glance(film[0], spot, view, others if view else ()) for view in views]
 
 
 def regress(lessons: Iterable[tuple[Clues, bool, float]], unfitted: Clues) -> Clues:
@@ -153,9 +155,9 @@ def _complete_lessons(case: Case, calibration: Calibration) -> Iterator[Lesson]:
 
 
 def _followed_lessons(case: Case, calibration: Calibration) -> Iterator[Lesson]:
-    for looks, missed in case.followed(calibration):
-        die = fuse(looks, missed, calibration.followed)
-        yield followed_clues(looks, missed), die.value == case.truth.value_at(die)
+    for looks in case.followed(calibration):
+        die = fuse(looks, calibration.followed)
+        yield followed_clues(looks), die.value == case.truth.value_at(die)
 
 
 def fit(cases: Sequence[Case], usual: str = USUAL) -> Calibration:
@@ -186,7 +188,7 @@ def without_pips(case: Case) -> Case:
     def blind(candidates: list[Candidate]) -> list[Candidate]:
         return [replace(candidate, pips=None) for candidate in candidates]
 
-    return Case(case.truth, blind(case.candidates), [blind(frame) for frame in case.frames])
+    return Case(case.truth, blind(case.candidates), [blind(each) for each in case.glances])
 
 
 def _outcome(name: str, cases: Sequence[Case], calibration: Calibration) -> str:
@@ -221,7 +223,7 @@ def report(cases: Sequence[Case], calibration: Calibration, usual: str) -> Itera
     followed = [
         (die.probability, die.value == case.truth.value_at(die))
         for case in cases
-        for die in (fuse(*each, calibration.followed) for each in case.followed(calibration))
+        for die in (fuse(each, calibration.followed) for each in case.followed(calibration))
     ]
     yield from _reliability("followed dice", followed)
 

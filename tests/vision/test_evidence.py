@@ -31,7 +31,7 @@ def weigh(*finds, logo=None):
 
 
 def fused(*finds):
-    return fuse([weigh(each).dice[0] for each in finds], 0, CALIBRATION.followed)
+    return fuse([weigh(each).dice[0] for each in finds], CALIBRATION.followed)
 
 
 def test_a_silent_mistake_costs_at_least_25_questions():

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import combinations
 
@@ -28,6 +29,7 @@ _COUNT_SHARE = 0.25
 _MAYBE_NUMERALS = 0.1
 _TOO_MANY_LOGOS = 3
 """So many dice without one pip on top are not an ordinary set."""
+_CERTAIN = {"bias": 12}
 
 
 class Evidence:
@@ -130,3 +132,8 @@ class Evidence:
         if any(die.classification.numerals > 0.5 for die in self.dice):
             return True
         return len(self.dice) >= _TOO_MANY_LOGOS and not any(die.value for die in self.dice)
+
+
+def taken_for_a_die(find: Candidate, calibration: Calibration, logo: int | None) -> Die:
+    (die,) = Evidence([replace(find, weights=_CERTAIN)], calibration, logo, True).reading().dice
+    return replace(die, presence=find.likelihood)

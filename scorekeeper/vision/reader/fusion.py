@@ -46,7 +46,7 @@ def viewed(places: Sequence[tuple[Frame, Spot]], view: int) -> tuple[Frame, Spot
         to_frame[:, 2] = np.add(corner, (place.x, place.y))
         total += cv2.warpAffine(frame, to_frame, (side, side), None, flags, cv2.BORDER_REPLICATE)
     gain = _SHARPENING * bool(view) / len(places)
-    soft = cv2.GaussianBlur(total, (0, 0), _PIP_BLUR * spot.size)
+    soft = cv2.GaussianBlur(total, (0, 0), _PIP_BLUR * spot.size) if gain else total
     picture = cv2.addWeighted(total, 1 / len(places) + gain, soft, -gain, 0, dtype=cv2.CV_8U)
     return np.asarray(picture, np.uint8), Spot(middle, middle, scale * spot.size, spot.score)
 
@@ -60,11 +60,11 @@ def _shrunk(frame: Frame, spot: Spot, zoom: float) -> tuple[Frame, Spot]:
     return np.asarray(small, np.uint8), Spot(x, y, spot.size * zoom, spot.score)
 
 
-def fuse(looks: Sequence[Die], missed: int, weights: Clues) -> Die:
+def fuse(looks: Sequence[Die], weights: Clues) -> Die:
     named = Counter(doubt for look in looks for doubt in look.doubts)
     doubts = frozenset(d for d, times in named.items() if 2 * times >= len(looks))
-    probability = chance(weights, followed_clues(looks, missed))
-    unseen = missed + named[Doubt.MAYBE_NO_DIE] > named[Doubt.UNCLEAR_FACE]
+    probability = chance(weights, followed_clues(looks))
+    unseen = named[Doubt.MAYBE_NO_DIE] > named[Doubt.UNCLEAR_FACE]
     reason = Doubt.MAYBE_NO_DIE if unseen else Doubt.UNCLEAR_FACE
     return replace(
         looks[-1],
@@ -75,7 +75,7 @@ def fuse(looks: Sequence[Die], missed: int, weights: Clues) -> Die:
     )
 
 
-def followed_clues(looks: Sequence[Die], missed: int) -> Clues:
+def followed_clues(looks: Sequence[Die]) -> Clues:
     faces = _faces(looks)
     value = faces.index(max(faces)) + 1
     agreeing = [log_odds(look.probability) for look in looks if look.value == value] or [0]
@@ -87,7 +87,6 @@ def followed_clues(looks: Sequence[Die], missed: int) -> Clues:
         "looks": math.log(min(len(agreeing), 6)),
         "disagreeing": 1 - len(agreeing) / len(looks),
         "best_against": max(0, log_odds(against)),
-        "missed": missed / (missed + len(looks)),
     }
 
 

@@ -18,7 +18,7 @@ from scorekeeper.vision.reader.candidates import (
 )
 from scorekeeper.vision.reader.classifier import Classifier
 from scorekeeper.vision.reader.crops import crop, resized
-from scorekeeper.vision.reader.evidence import Evidence
+from scorekeeper.vision.reader.evidence import Evidence, taken_for_a_die
 from scorekeeper.vision.reader.fusion import fuse, viewed
 from scorekeeper.vision.reader.locator import Locator
 from scorekeeper.vision.reader.pips import count_pips
@@ -34,7 +34,6 @@ _LARGEST_SIDE = 1600
 _WORTH_COUNTING = 0.02
 _BODY = 0.6
 """A crop for a die of this share of the size holds next to no table."""
-_CERTAIN = {"bias": 12}
 
 
 class Reader:
@@ -69,17 +68,20 @@ class Reader:
         Views count from 0, and each shows it to the classifier in another way. `others` are its
         places in further frames, which are averaged with this one.
         """
+        return taken_for_a_die(self.glance(frame, spot, view, others), self.calibration, self.logo)
+
+    def glance(
+        self, frame: Frame, spot: Spot, view: int, others: Sequence[tuple[Frame, Spot]]
+    ) -> Candidate:
+        """A look's evidence, before it is weighed."""
         find = self._candidate(*viewed([(frame, spot), *others], view))
         height, width = frame.shape[:2]
         margin = min(spot.x, spot.y, width - spot.x, height - spot.y) / spot.size
-        find = replace(find, classification=replace(find.classification, spot=spot), margin=margin)
-        certain = replace(find, weights=_CERTAIN)
-        (die,) = self._weigh([certain], expected=True).dice
-        return replace(die, presence=find.likelihood)
+        return replace(find, classification=replace(find.classification, spot=spot), margin=margin)
 
-    def fuse(self, looks: Sequence[Die], missed: int = 0) -> Die:
-        """One reading from several of a lying die. `missed` further looks saw no die there."""
-        return fuse(looks, missed, self.calibration.followed)
+    def fuse(self, looks: Sequence[Die]) -> Die:
+        """One reading from several of a lying die."""
+        return fuse(looks, self.calibration.followed)
 
     def gather(self, frame: Frame, die_size: float | None = None) -> list[Candidate]:
         """All the evidence in a frame, before it is weighed."""
