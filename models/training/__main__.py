@@ -1,10 +1,11 @@
-"""The one command that trains both networks."""
+"""The one command that trains the three networks."""
 
 import math
 import pickle
 import warnings
 from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from itertools import chain, islice, repeat
 from pathlib import Path
 from typing import Any
@@ -15,12 +16,13 @@ import torch
 from numpy.random import Generator
 
 from models.training.deck import Deck
-from models.training.examples import Example, load_photos, render
+from models.training.examples import Example, Origin, load_photos, render
 from models.training.export import export
 from models.training.fitting import Network, fit
 from models.training.labels import HELD_OUT, read_labels
 from models.training.networks import ClassifierNetwork, LocatorNetwork
 from models.training.patches import crop_sample, cut_patches, finishing_sample
+from models.training.wide_crops import WIDE, wide_sample
 from models.training.windows import window_sample
 from scorekeeper.vision.photos import PhotoError
 from scorekeeper.vision.reader.locator import Locator
@@ -30,6 +32,8 @@ _COUNT = click.IntRange(min=1)
 _RATE = 4e-3
 _HELD_OUT_SHARE = 0.02
 """Fresh renders to choose checkpoints on, as a share of those trained on."""
+_ROUND_SHARE = 0.08
+"""The checker's further renders, with fruit and coins, as such a share."""
 
 
 @click.command(context_settings={"show_default": True})
@@ -38,6 +42,9 @@ _HELD_OUT_SHARE = 0.02
 @click.option("--scenes", default=44_000, type=_COUNT, help="How many to render.")
 @click.option("--locator-steps", default=10_000, type=_COUNT)
 @click.option("--classifier-steps", default=26_000, type=_COUNT)
+@click.option(
+    "--checker-steps", type=_COUNT, help="A quarter more than the classifier's, if unset."
+)
 @click.option("--hold-out", multiple=True, default=HELD_OUT, help="A subfolder not to train on.")
 @click.option("--checkpoints", default="build/training", type=_FOLDER)
 @click.option("--out", default="models", type=_FOLDER, help="Where the ONNX files go.")
@@ -47,11 +54,12 @@ def train(
     scenes: int,
     locator_steps: int,
     classifier_steps: int,
+    checker_steps: int | None,
     hold_out: tuple[str, ...],
     checkpoints: Path,
     out: Path,
 ) -> None:
-    """Train the locator and the classifier on renders, and on any labelled FOLDERS.
+    """Train the locator, the checker and the classifier on renders, and on any labelled FOLDERS.
 
     A run that was cut short goes on from its checkpoints when given the same options again.
     """
@@ -68,7 +76,8 @@ def train(
     run = checkpoints / f"{seed}-{scenes}-{len(photos)}"
     for folder in (run, out):
         folder.mkdir(parents=True, exist_ok=True)
-    rngs = iter(np.random.default_rng(seed).spawn(6))
+    streams = np.random.default_rng(seed).spawn(9)
+    rngs, checker_rngs = iter(streams[:6]), iter(streams[6:])
     seen = _renders(next(rngs), scenes, photos, run / "renders.pickle") + photos
     unseen += render(next(rngs), int(scenes * _HELD_OUT_SHARE) + 10, unseen)
 
@@ -83,11 +92,22 @@ def train(
     windows = [Deck(next(rngs), examples, window_sample) for examples in (seen, unseen)]
     teach("locator", locator, windows, locator_steps)
     export(locator, windows[0].batches(locator.BATCH), out / "locator.onnx")
+    finder = Locator(out / "locator.onnx")
+
+    torch.manual_seed(seed + 1)
+    checker, wide = ClassifierNetwork(), []
+    among_round = render(next(checker_rngs), math.ceil(scenes * _ROUND_SHARE), photos, True)
+    for rng, examples in zip(checker_rngs, (seen + among_round, unseen), strict=True):
+        cut = cut_patches(rng, examples, finder, WIDE)
+        tables = [patch for patch in cut if patch.origin is Origin.EMPTY_PHOTO] or cut
+        wide.append(Deck(rng, cut, partial(wide_sample, tables), mastered=0.2))
+    teach("checker", checker, wide, checker_steps or math.ceil(classifier_steps * 1.25))
+    export(checker, wide[0].batches(checker.BATCH), out / "checker.onnx")
 
     torch.manual_seed(seed)
     classifier = ClassifierNetwork()
     patches = [
-        (rng, cut_patches(rng, examples, Locator(out / "locator.onnx")))
+        (rng, cut_patches(rng, examples, finder))
         for rng, examples in zip(rngs, (seen, unseen), strict=True)
     ]
     teach("classifier", classifier, [Deck(*p, crop_sample) for p in patches], classifier_steps)

@@ -13,7 +13,9 @@ from tqdm import tqdm
 
 from models.training.labels import Label
 from scorekeeper.simulation.paint import log_uniform
+from scorekeeper.simulation.round_things import strew
 from scorekeeper.simulation.scene import LOGO, Scene, random_scene
+from scorekeeper.simulation.surfaces import random_surface
 from scorekeeper.vision.photos import open_scaled
 from scorekeeper.vision.reader.crops import crop, resized
 from scorekeeper.vision.reading import Frame, Spot
@@ -83,11 +85,18 @@ def load_photos(labels: Sequence[Label]) -> list[Example]:
     return photos
 
 
-def render(rng: Generator, count: int, photos: Sequence[Example] = ()) -> list[Example]:
+def render(
+    rng: Generator, count: int, photos: Sequence[Example] = (), round_things: bool = False
+) -> list[Example]:
     examples = []
     for _ in tqdm(range(count), "Rendering", mininterval=5):
         edge = log_uniform(rng, 15, 60) if rng.random() < 0.94 else rng.uniform(56, 120)
         surface = _empty_patch(rng, photos) if photos and rng.random() < 0.33 else None
+        strewn = []
+        if round_things:
+            surface = random_surface(rng, SCENE_PIXELS) if surface is None else surface
+            size = edge * log_uniform(rng, 1, 1.8)
+            strewn = [Spot(x, y, size, 0) for x, y in strew(rng, surface, size)]
         scene = random_scene(rng, SCENE_PIXELS, edge, surface)
         quality = [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(45, 98))]
         for die in scene.dice:
@@ -97,7 +106,7 @@ def render(rng: Generator, count: int, photos: Sequence[Example] = ()) -> list[E
                 cv2.imencode(".jpg", scene.photo, quality)[1],
                 scene.dice,
                 cv2.imencode(".png", scene.tops * np.array([1, 1, 0], np.uint8))[1],
-                [Spot(x, y, edge * 1.3, 0) for x, y in scene.distractions],
+                [Spot(x, y, edge * 1.3, 0) for x, y in scene.distractions] + strewn,
                 scene.any_way_up,
             )
         )

@@ -1,6 +1,6 @@
 """The classifier's lessons: patches round dice and decoys, and varied crops of those."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import cv2
@@ -20,19 +20,37 @@ from scorekeeper.vision.reading import Frame, Spot
 CLASSES = NUMERALS + 1
 MAP_CELLS = CROP_PIXELS // 4
 
-_MARGIN = 1.9
-"""A patch's side, as a multiple of the die's size: room to shift and scale a crop within it."""
 _MOST_PIXELS, _TOPS_PIXELS = 88, 24
 _JPEG = [
     *(cv2.IMWRITE_JPEG_QUALITY, 93),
     *(cv2.IMWRITE_JPEG_SAMPLING_FACTOR, cv2.IMWRITE_JPEG_SAMPLING_FACTOR_444),
 ]
 _SMALLEST_READ = {Origin.RENDER: 20, Origin.DICE_PHOTO: 32}
-_DICE_SHARES = {Origin.RENDER: 0.61, Origin.DICE_PHOTO: 0.08}
-_DECOY_SHARES = {Origin.RENDER: 0.18, Origin.DICE_PHOTO: 0.02, Origin.EMPTY_PHOTO: 0.11}
 _DOUBTED_LABELS = 0.03
 _HIDDEN = 0.25
 """With this share of its top face under a finger, a die may show anything."""
+
+
+@dataclass(frozen=True)
+class Framing:
+    """What a network is shown."""
+
+    crop: float
+    """A crop's side, as a multiple of the die's size."""
+    patch: float
+    """A patch's: room to shift and scale a crop within it."""
+    dice_shares: Mapping[Origin, float]
+    decoy_shares: Mapping[Origin, float]
+    turned_photos: float = 0
+    """The share of real dice that are shown any way up, though some were seen from low down."""
+
+
+CLOSE = Framing(
+    crop=CROP_MARGIN,
+    patch=1.9,
+    dice_shares={Origin.RENDER: 0.61, Origin.DICE_PHOTO: 0.08},
+    decoy_shares={Origin.RENDER: 0.18, Origin.DICE_PHOTO: 0.02, Origin.EMPTY_PHOTO: 0.11},
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,13 +61,16 @@ class Patch:
     origin: Origin
     any_way_up: bool
     tops: Array | None
+    framing: Framing
 
     @property
     def share(self) -> float:
-        return (_DICE_SHARES if self.value else _DECOY_SHARES)[self.origin]
+        return (self.framing.dice_shares if self.value else self.framing.decoy_shares)[self.origin]
 
 
-def cut_patches(rng: Generator, examples: Sequence[Example], locator: Locator) -> list[Patch]:
+def cut_patches(
+    rng: Generator, examples: Sequence[Example], locator: Locator, framing: Framing = CLOSE
+) -> list[Patch]:
     patches = []
     for example in tqdm(examples, "Cutting patches", mininterval=5):
         picture = example.picture()
@@ -58,12 +79,12 @@ def cut_patches(rng: Generator, examples: Sequence[Example], locator: Locator) -
             spot for spot in _decoys(rng, example, picture, locator) if example.is_decoy(spot)
         ]
         for spot, value in [*_dice(example, picture), *((spot, 0) for spot in decoys)]:
-            wide = Spot(spot.x, spot.y, spot.size * _MARGIN / CROP_MARGIN, 0)
-            pixels = min(_MOST_PIXELS, max(8, round(spot.size * _MARGIN)))
+            wide = Spot(spot.x, spot.y, spot.size * framing.patch / CROP_MARGIN, 0)
+            pixels = min(_MOST_PIXELS, max(8, round(spot.size * framing.patch)))
             jpeg = cv2.imencode(".jpg", crop(picture, wide, pixels), _JPEG)[1]
             maps = crop(tops, wide, _TOPS_PIXELS) if value and tops is not None else None
-            origin = example.origin
-            patches.append(Patch(jpeg, value, origin, example.any_way_up or not value, maps))
+            any_way_up = example.any_way_up or not value
+            patches.append(Patch(jpeg, value, example.origin, any_way_up, maps, framing))
     return patches
 
 
@@ -71,15 +92,17 @@ def crop_sample(rng: Generator, patch: Patch, doubted: float = _DOUBTED_LABELS) 
     """A crop, its classes' shares, its box correction and top-face maps, and if those count."""
     across, down = np.clip(rng.normal(0, 0.055, 2), -0.18, 0.18)
     growth = np.clip(rng.normal(0.05 * (patch.origin is Origin.DICE_PHOTO), 0.1), -0.22, 0.22)
-    view = _view(rng, patch) * CROP_MARGIN / np.exp(growth) / _MARGIN
-    cut = _warped(decoded(patch.jpeg), view, (across, down), CROP_PIXELS)
+    framing = patch.framing
+    view = _view(rng, patch) * framing.crop / np.exp(growth) / framing.patch
+    offset = np.array([across, down]) / framing.crop
+    cut = _warped(decoded(patch.jpeg), view, offset, CROP_PIXELS)
     shares = np.eye(CLASSES, dtype=np.float32)[patch.value]
     maps = np.zeros((MAP_CELLS, MAP_CELLS, 3), np.uint8)
     if patch.origin is Origin.DICE_PHOTO:
         shares += doubted * (1 / CLASSES - shares)
     if exact := patch.tops is not None:
         assert patch.tops is not None
-        maps = _warped(patch.tops, view, (across, down), MAP_CELLS)
+        maps = _warped(patch.tops, view, offset, MAP_CELLS)
         if rng.random() < 0.02 and (covered := _under_a_finger(rng, cut, maps)) is not None:
             cut, exact = covered, False
             shares = np.array([0.4, *[0.1] * 6, 0, 0], np.float32)
@@ -88,12 +111,17 @@ def crop_sample(rng: Generator, patch: Patch, doubted: float = _DOUBTED_LABELS) 
 
 
 def finishing_sample(rng: Generator, patch: Patch) -> Sample:
-    """Doubted labels teach it to hedge on photos. And a large die's crop is crisper than these."""
+    """Doubted labels teach it to hedge on photos."""
     cut, *rest = crop_sample(rng, patch, doubted=0)
-    if rng.random() < 0.35:
-        soft, gain = cv2.GaussianBlur(cut, (0, 0), rng.uniform(0.7, 1.3)), rng.uniform(0.4, 1.6)
-        cut = cv2.addWeighted(cut, 1 + gain, soft, -gain, 0)
-    return cut, *rest
+    return crisper(rng, cut), *rest
+
+
+def crisper(rng: Generator, cut: Frame) -> Frame:
+    """Now and then, since a large die's own crop is crisper than one from a patch."""
+    if rng.random() >= 0.35:
+        return cut
+    soft, gain = cv2.GaussianBlur(cut, (0, 0), rng.uniform(0.7, 1.3)), rng.uniform(0.4, 1.6)
+    return np.asarray(cv2.addWeighted(cut, 1 + gain, soft, -gain, 0), np.uint8)
 
 
 def _dice(example: Example, picture: Frame) -> Iterator[tuple[Spot, int]]:
@@ -143,13 +171,15 @@ def _view(rng: Generator, patch: Patch) -> Array:
     if patch.origin is not Origin.RENDER:
         angle += rng.normal(0, 0.25 if patch.value else 0.8)
         scales[rng.integers(2)] *= rng.uniform(1, 1.25)
+        if patch.framing.turned_photos and rng.random() < patch.framing.turned_photos:
+            angle = rng.uniform(0, 2 * np.pi)
     return np.asarray(np.column_stack([heading(angle), heading(angle + np.pi / 2)]) * scales)
 
 
-def _warped(patch: Frame, view: Array, offset: Sequence[float], pixels: int) -> Frame:
-    """With the patch's middle `offset` die sizes from the crop's."""
+def _warped(patch: Frame, view: Array, offset: Array, pixels: int) -> Frame:
+    """With the patch's middle off the crop's by `offset` times the crop's side."""
     linear = view * len(patch) / pixels
-    middle = (pixels - 1) / 2 + np.array(offset) * pixels / CROP_MARGIN
+    middle = (pixels - 1) / 2 + offset * pixels
     warp = np.column_stack([linear, (len(patch) - 1) / 2 - linear @ middle])
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     cut = cv2.warpAffine(patch, warp, (pixels, pixels), None, flags, cv2.BORDER_REPLICATE)

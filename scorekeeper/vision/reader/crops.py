@@ -8,6 +8,8 @@ from scorekeeper.vision.reading import Frame, Spot
 CROP_PIXELS = 48
 CROP_MARGIN = 1.25
 """A crop's side, as a multiple of the die's size."""
+WIDE_MARGIN = 1.6
+"""The checker's. Its crops have as many pixels, and show a thing's whole outline."""
 
 
 def crop(frame: Frame, spot: Spot, pixels: int = CROP_PIXELS) -> Frame:
