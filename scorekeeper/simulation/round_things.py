@@ -28,7 +28,7 @@ _Sprite = tuple[Floats, Floats]
 
 
 def strew(rng: Generator, picture: Floats, size: float) -> list[tuple[float, float]]:
-    """Draws like things on a square picture, apart or in a heap, and says where the top ones are."""
+    """Draws like things on a square picture, apart or heaped, and says where the top ones are."""
     side, make = len(picture), _balls(rng) if rng.random() < 0.7 else _coins(rng)
     sprites = [make() for _ in range(4)]
     heap = min(_MOST_IN_A_HEAP, 1.5 * (side / size) ** 2)
