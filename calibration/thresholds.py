@@ -38,6 +38,8 @@ USUAL = "damiantab"
 """The held-out source that is most like a family's table."""
 _USUAL_TIMES = 4
 """It counts this many times as much as all the others, which are far harder than most tables."""
+_USUAL_ROUNDS = 3
+"""So it is spoiled so many times over for a fit, or a few chance misses would decide that."""
 _RIDGE = 5.0
 """With less, the usual source's few mistakes swing the weights from one fit to the next."""
 _FILMED_SHARE = 0.4
@@ -247,6 +249,8 @@ def main(
     labels = [label for each in folders for label in read_labels(each) if label.source in sources]
     if not labels:
         raise click.ClickException(f"There are no photos from {', '.join(sources)}")
+    if not measure:
+        labels += [label for label in labels if label.source == usual] * (_USUAL_ROUNDS - 1)
     reader = Reader(models, LOGO_FACE, calibration=None if measure else _UNFITTED)
     rng = np.random.default_rng(int(measure))
     pictures = tqdm(hard_pictures(rng, labels, scenes, reader), "Reading", mininterval=5)

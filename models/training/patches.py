@@ -166,7 +166,7 @@ def _parts_and_pairs(rng: Generator, dice: Array) -> Iterator[Spot]:
 
 def _view(rng: Generator, patch: Patch) -> Array:
     """A turn, and perhaps a mirroring. Photos are few, so they are also squeezed."""
-    angle = np.pi / 2 * rng.integers(4) * patch.any_way_up
+    angle = np.pi / 2 * int(rng.integers(4)) * patch.any_way_up
     scales = np.array([rng.choice([-1.0, 1.0]), 1])
     if patch.origin is not Origin.RENDER:
         angle += rng.normal(0, 0.25 if patch.value else 0.8)

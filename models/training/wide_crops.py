@@ -37,7 +37,7 @@ _GRAIN = np.random.default_rng(0).standard_normal((256, 256, 3), np.float32)
 def wide_sample(tables: Sequence[Patch], rng: Generator, patch: Patch) -> Sample:
     cut, *rest = crop_sample(rng, patch, doubted=0)
     if rng.random() < _MOVED[patch.origin]:
-        cut = _moved(rng, cut, tables[rng.integers(len(tables))])
+        cut = _moved(rng, cut, tables[int(rng.integers(len(tables)))])
     if rng.random() < _STREAMED[patch.origin]:
         cut = _streamed(rng, cut)
     return crisper(rng, cut), *rest

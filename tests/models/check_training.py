@@ -40,7 +40,7 @@ def test_a_few_steps_give_models_that_load_and_the_same_ones_again(tmp_path):
         subprocess.run(
             [sys.executable, "-m", "models.training", folder, *steps, *places], check=True
         )
-    for name in ("locator.onnx", "classifier.onnx"):
+    for name in ("locator.onnx", "classifier.onnx", "checker.onnx"):
         assert (first / name).read_bytes() == (second / name).read_bytes()
 
     shutil.copy(MODELS_DIR / "thresholds.json", first)

@@ -1,12 +1,16 @@
+from dataclasses import replace
+
+import cv2
 import numpy as np
 import pytest
 
 from models.training.deck import Deck
 from models.training.examples import Example, decoded, render
-from models.training.patches import crop_sample, cut_patches
+from models.training.patches import CLOSE, crop_sample, cut_patches
+from models.training.wide_crops import WIDE, wide_sample
 from models.training.windows import window_sample
 from scorekeeper.resources import MODELS_DIR
-from scorekeeper.vision.reader.crops import CROP_MARGIN, CROP_PIXELS
+from scorekeeper.vision.reader.crops import CROP_PIXELS
 from scorekeeper.vision.reader.locator import STRIDE, TYPICAL_SIZE, Locator
 
 
@@ -17,8 +21,8 @@ def photo():
     return Example(picture, np.array([[379.5, 129.5, 60, 3]], np.float32))
 
 
-def patches_of(rng, examples):
-    return cut_patches(rng, examples, Locator(MODELS_DIR / "locator.onnx"))
+def patches_of(rng, examples, framing=CLOSE):
+    return cut_patches(rng, examples, Locator(MODELS_DIR / "locator.onnx"), framing)
 
 
 def test_the_same_seed_gives_the_same_batch():
@@ -38,17 +42,28 @@ def test_what_was_got_wrong_comes_up_more_often():
     assert np.mean(next(deck.batches(100)).cards == 3) > 0.5
 
 
-def test_box_corrections_follow_the_die_through_every_turn_and_flip(photo):
+@pytest.mark.parametrize("framing", [CLOSE, WIDE])
+def test_box_corrections_follow_the_die_through_every_turn_and_flip(photo, framing):
     rng = np.random.default_rng(1)
     photo.stored[:] = 0
     photo.stored[120:140, 370:390] = 255
-    (patch,) = [patch for patch in patches_of(rng, [photo]) if patch.value]
+    (patch,) = [patch for patch in patches_of(rng, [photo], framing) if patch.value]
     assert decoded(patch.jpeg).max() == 255
     for _ in range(20):
         cut, shares, (across, down, _), _, _ = crop_sample(rng, patch)
-        centre = (CROP_PIXELS - 1) / 2 + np.array([down, across]) * CROP_PIXELS / CROP_MARGIN
+        centre = (CROP_PIXELS - 1) / 2 + np.array([down, across]) * CROP_PIXELS / framing.crop
         assert centre == pytest.approx(np.argwhere(cut.max(2) > 60).mean(0), abs=1)
         assert shares.argmax() == 3
+
+
+def test_a_die_that_is_moved_to_another_table_keeps_its_face(photo):
+    rng = np.random.default_rng(1)
+    (patch,) = [patch for patch in patches_of(rng, [photo], WIDE) if patch.value]
+    table = replace(patch, jpeg=cv2.imencode(".jpg", np.full((88, 88, 3), 128, np.uint8))[1])
+    cuts = np.array([wide_sample([table], rng, patch)[0].mean(2) for _ in range(40)])
+    corners, faces = cuts[:, 0, 0], cuts[:, 20:28, 20:28].mean((1, 2))
+    assert 5 < np.sum(corners > 30) < 35
+    assert np.all(faces > 1.2 * corners)
 
 
 def test_locator_targets_follow_the_die_through_every_zoom_and_flip(photo):

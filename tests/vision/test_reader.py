@@ -12,6 +12,7 @@ from scorekeeper.simulation.emblems import random_numerals
 from scorekeeper.simulation.finish import TILE, plain_finish, random_finish, random_pips
 from scorekeeper.simulation.hand import draw_hand
 from scorekeeper.simulation.paint import to_bytes
+from scorekeeper.simulation.round_things import strew
 from scorekeeper.simulation.surfaces import random_surface, wood
 from scorekeeper.vision.doubt import Doubt
 from scorekeeper.vision.reader import Reader
@@ -110,6 +111,16 @@ def test_cluttered_tables_without_dice_hold_none(reader):
         for _ in range(3):
             draw_clutter(rng, table, 36)
         draw_hand(table, 330, 330, 30, 4)
+        readings.append(reader.read(to_bytes(table)))
+    assert [reading.values for reading in readings] == [[]] * 12
+
+
+def test_fruit_sweets_and_coins_are_not_dice(reader):
+    rng = np.random.default_rng(5)
+    readings = []
+    for _ in range(12):
+        table = random_surface(rng, 320)
+        strew(rng, table, 44)
         readings.append(reader.read(to_bytes(table)))
     assert [reading.values for reading in readings] == [[]] * 12
 
