@@ -33,7 +33,8 @@ _RATE = 4e-3
 _HELD_OUT_SHARE = 0.02
 """Fresh renders to choose checkpoints on, as a share of those trained on."""
 _ROUND_SHARE = 0.08
-"""The checker's further renders, with fruit and coins, as such a share."""
+"""Further renders, with fruit and coins, as such a share."""
+_CHECKER_CHANNELS = 32
 
 
 @click.command(context_settings={"show_default": True})
@@ -41,10 +42,8 @@ _ROUND_SHARE = 0.08
 @click.option("--seed", default=1, type=click.IntRange(min=0))
 @click.option("--scenes", default=44_000, type=_COUNT, help="How many to render.")
 @click.option("--locator-steps", default=10_000, type=_COUNT)
-@click.option("--classifier-steps", default=26_000, type=_COUNT)
-@click.option(
-    "--checker-steps", type=_COUNT, help="A quarter more than the classifier's, if unset."
-)
+@click.option("--classifier-steps", default=44_000, type=_COUNT)
+@click.option("--checker-steps", type=_COUNT, help="As many as the classifier's, if unset.")
 @click.option("--hold-out", multiple=True, default=HELD_OUT, help="A subfolder not to train on.")
 @click.option("--checkpoints", default="build/training", type=_FOLDER)
 @click.option("--out", default="models", type=_FOLDER, help="Where the ONNX files go.")
@@ -76,10 +75,10 @@ def train(
     run = checkpoints / f"{seed}-{scenes}-{len(photos)}"
     for folder in (run, out):
         folder.mkdir(parents=True, exist_ok=True)
-    streams = np.random.default_rng(seed).spawn(9)
-    rngs, checker_rngs = iter(streams[:6]), iter(streams[6:])
+    rngs = iter(np.random.default_rng(seed).spawn(9))
     seen = _renders(next(rngs), scenes, photos, run / "renders.pickle") + photos
     unseen += render(next(rngs), int(scenes * _HELD_OUT_SHARE) + 10, unseen)
+    seen += render(next(rngs), math.ceil(scenes * _ROUND_SHARE), photos, round_things=True)
 
     def teach(
         name: str, network: Network, decks: Sequence[Deck[Any]], steps: int, rate: float = _RATE
@@ -95,13 +94,13 @@ def train(
     finder = Locator(out / "locator.onnx")
 
     torch.manual_seed(seed + 1)
-    checker, wide = ClassifierNetwork(), []
-    among_round = render(next(checker_rngs), math.ceil(scenes * _ROUND_SHARE), photos, True)
-    for rng, examples in zip(checker_rngs, (seen + among_round, unseen), strict=True):
+    checker, wide = ClassifierNetwork(_CHECKER_CHANNELS), []
+    for examples in seen, unseen:
+        rng = next(rngs)
         cut = cut_patches(rng, examples, finder, WIDE)
         tables = [patch for patch in cut if patch.origin is Origin.EMPTY_PHOTO] or cut
         wide.append(Deck(rng, cut, partial(wide_sample, tables), mastered=0.2))
-    teach("checker", checker, wide, checker_steps or math.ceil(classifier_steps * 1.25))
+    teach("checker", checker, wide, checker_steps or classifier_steps)
     export(checker, wide[0].batches(checker.BATCH), out / "checker.onnx")
 
     torch.manual_seed(seed)

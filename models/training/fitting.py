@@ -50,7 +50,8 @@ def fit(
         rate = top_rate * min(step / _WARM_UP_STEPS, 1, (1 - (step - 1) / steps) / 0.8)
         for optimiser in optimisers:
             optimiser.param_groups[0]["lr"] = rate
-            optimiser.step()
+            with _quick_precision():
+                optimiser.step()
         recent = loss.item() if math.isnan(recent) else 0.99 * recent + 0.01 * loss.item()
         progress.set_postfix(loss=f"{recent:.3f}", refresh=False)
         if step % _CHECKPOINT_STEPS and step < steps:
@@ -76,8 +77,14 @@ def _optimisers(network: Network, rate: float) -> list[torch.optim.Optimizer]:
     ]
 
 
+def _quick_precision() -> torch.autocast:
+    """bfloat16 is nearly twice as fast on a processor that has it, and far slower on any other."""
+    return torch.autocast("cpu", enabled=bool(torch.cpu.get_capabilities().get("avx512_bf16")))
+
+
 def _loss(network: Network, batch: Batch) -> tuple[Tensor, Tensor]:
-    return network.loss(*map(torch.from_numpy, batch.parts))
+    with _quick_precision():
+        return network.loss(*map(torch.from_numpy, batch.parts))
 
 
 def _held_out_loss(network: Network, batches: Sequence[Batch]) -> float:

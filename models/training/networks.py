@@ -53,7 +53,7 @@ class LocatorNetwork(nn.Module):
     def loss(
         self, picture: Tensor, heat: Tensor, counted: Tensor, boxes: Tensor, weight: Tensor
     ) -> tuple[Tensor, Tensor]:
-        maps = self(picture)
+        maps = self(picture).float()
         logits = maps[:, 0]
         chance, centres = logits.sigmoid(), (heat == 1).float()
         missed = -functional.logsigmoid(logits) * (1 - chance) ** 2 * centres
@@ -69,17 +69,18 @@ class ClassifierNetwork(nn.Module):
 
     BATCH = 64
 
-    def __init__(self) -> None:
+    def __init__(self, channels: int = 24) -> None:
         super().__init__()
+        fine, coarse = 2 * channels, 4 * channels
         self.fine = nn.Sequential(
-            _conv(3, 24, 2, 4), _conv(24, 48, 2), _Residual(48), _Residual(48)
+            _conv(3, channels, 2, 4), _conv(channels, fine, 2), _Residual(fine), _Residual(fine)
         )
-        self.coarse = nn.Sequential(_conv(48, 96, 2), _Residual(96))
-        self.fine_tops = nn.Conv2d(48, 2, 1)
-        self.coarse_tops = nn.Sequential(nn.Conv2d(96, 8, 1), nn.PixelShuffle(2))
+        self.coarse = nn.Sequential(_conv(fine, coarse, 2), _Residual(coarse))
+        self.fine_tops = nn.Conv2d(fine, 2, 1)
+        self.coarse_tops = nn.Sequential(nn.Conv2d(coarse, 8, 1), nn.PixelShuffle(2))
         cells = (CROP_PIXELS // 16) ** 2
         self.answer = nn.Sequential(
-            _conv(96, 128, 2),
+            _conv(coarse, 128, 2),
             nn.Flatten(),
             nn.Linear(128 * cells, 128),
             nn.ReLU(),
@@ -98,11 +99,12 @@ class ClassifierNetwork(nn.Module):
         mistakes = functional.kl_div(logits.log_softmax(1), shares, reduction="none").sum(1)
         misplaced = (better_box - box).abs().sum(1)
         # Learning where the top face and its pips are teaches counting far sooner than classes do.
-        unmapped = functional.binary_cross_entropy_with_logits(
+        top, pips = functional.binary_cross_entropy_with_logits(
             self.fine_tops(fine) + self.coarse_tops(coarse),
             tops.permute(0, 3, 1, 2) / 255,
             reduction="none",
-        ).mean((2, 3)) @ torch.tensor([3.0, 10.0])
+        ).mean((2, 3)).unbind(1)
+        unmapped = 3 * top + 10 * pips
         return (mistakes + (misplaced + unmapped) * exact).mean(), mistakes
 
     def _fine(self, crops: Tensor) -> Tensor:
@@ -112,5 +114,5 @@ class ClassifierNetwork(nn.Module):
         return features
 
     def _answer(self, coarse: Tensor) -> tuple[Tensor, Tensor]:
-        answer = self.answer(coarse)
+        answer = self.answer(coarse).float()
         return answer[:, :CLASSES], answer[:, CLASSES:]

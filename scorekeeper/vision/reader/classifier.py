@@ -18,7 +18,7 @@ _OFF_CENTRE = 0.1
 """A box that is out by more than this share of its size is cut again before it is believed."""
 _PLAIN = 0.99
 """An answer less likely than this gets further looks, with the better box."""
-_FURTHER_LOOKS = (1, -1), (1.12, 1)
+_FURTHER_LOOKS = (1, -1), (1.12, 1), (0.94, 1), (1.06, -1)
 """Each one's scale, and -1 for a mirrored one. They count twice as much as the first."""
 _CHECKERS_SAY = 0.4
 """Its share of the answer. It sees a thing's outline better than the classifier, and pips worse."""
