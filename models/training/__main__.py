@@ -35,6 +35,7 @@ _HELD_OUT_SHARE = 0.02
 _ROUND_SHARE = 0.08
 """Further renders, with fruit and coins, as such a share."""
 _CHECKER_CHANNELS = 32
+_CLASSIFIER_STEPS, _CHECKER_STEPS = 26_000, 44_000
 
 
 @click.command(context_settings={"show_default": True})
@@ -42,8 +43,8 @@ _CHECKER_CHANNELS = 32
 @click.option("--seed", default=1, type=click.IntRange(min=0))
 @click.option("--scenes", default=44_000, type=_COUNT, help="How many to render.")
 @click.option("--locator-steps", default=10_000, type=_COUNT)
-@click.option("--classifier-steps", default=44_000, type=_COUNT)
-@click.option("--checker-steps", type=_COUNT, help="As many as the classifier's, if unset.")
+@click.option("--classifier-steps", default=_CLASSIFIER_STEPS, type=_COUNT)
+@click.option("--checker-steps", type=_COUNT, help="If unset, they follow the classifier's.")
 @click.option("--hold-out", multiple=True, default=HELD_OUT, help="A subfolder not to train on.")
 @click.option("--checkpoints", default="build/training", type=_FOLDER)
 @click.option("--out", default="models", type=_FOLDER, help="Where the ONNX files go.")
@@ -75,7 +76,7 @@ def train(
     run = checkpoints / f"{seed}-{scenes}-{len(photos)}"
     for folder in (run, out):
         folder.mkdir(parents=True, exist_ok=True)
-    rngs = iter(np.random.default_rng(seed).spawn(9))
+    rngs = iter(np.random.default_rng(seed).spawn(11))
     seen = _renders(next(rngs), scenes, photos, run / "renders.pickle") + photos
     unseen += render(next(rngs), int(scenes * _HELD_OUT_SHARE) + 10, unseen)
     seen += render(next(rngs), math.ceil(scenes * _ROUND_SHARE), photos, round_things=True)
@@ -100,14 +101,15 @@ def train(
         cut = cut_patches(rng, examples, finder, WIDE)
         tables = [patch for patch in cut if patch.origin is Origin.EMPTY_PHOTO] or cut
         wide.append(Deck(rng, cut, partial(wide_sample, tables), mastered=0.2))
-    teach("checker", checker, wide, checker_steps or classifier_steps)
+    checker_steps = checker_steps or classifier_steps * _CHECKER_STEPS // _CLASSIFIER_STEPS
+    teach("checker", checker, wide, checker_steps)
     export(checker, wide[0].batches(checker.BATCH), out / "checker.onnx")
 
     torch.manual_seed(seed)
     classifier = ClassifierNetwork()
     patches = [
         (rng, cut_patches(rng, examples, finder))
-        for rng, examples in zip(rngs, (seen, unseen), strict=True)
+        for examples, rng in zip((seen, unseen), rngs, strict=False)
     ]
     teach("classifier", classifier, [Deck(*p, crop_sample) for p in patches], classifier_steps)
     # Hard crops teach fastest, but among those alone it learns to doubt plain dice too.
@@ -116,6 +118,11 @@ def train(
         f"finish-{classifier_steps}", classifier, crops, math.ceil(classifier_steps / 4), _RATE / 4
     )
     export(classifier, crops[0].batches(classifier.BATCH), out / "classifier.onnx")
+
+    # Only now, since the others learn from its false finds, which it would soon stop making.
+    windows = [Deck(next(rngs), examples, window_sample) for examples in (seen, unseen)]
+    teach(f"locator-after-{locator_steps}", locator, windows, 3 * locator_steps)
+    export(locator, windows[0].batches(locator.BATCH), out / "locator.onnx")
     click.echo(f"Wrote the models to {out}. Next: python -m calibration.thresholds")
 
 
