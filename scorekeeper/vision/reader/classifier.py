@@ -20,8 +20,8 @@ _PLAIN = 0.99
 """An answer less likely than this gets further looks, with the better box."""
 _FURTHER_LOOKS = (1, -1), (1.12, 1), (0.94, 1), (1.06, -1)
 """Each one's scale, and -1 for a mirrored one. They count twice as much as the first."""
-_CHECKERS_SAY = 0.4
-"""Its share of the answer. It sees a thing's outline better than the classifier, and pips worse."""
+_CHECKERS_SAY = 2 / 3
+"""Its share of the answer. It is the larger network, and sees a thing's outline."""
 _SOFTNESS = 0.6
 """The crops that they learned from were resampled twice, so a fresh one is crisper."""
 

@@ -24,6 +24,7 @@ _DENIED = 0.2
 """Below this from the classifier, round spots make no die of a lone thing, such as a card."""
 _FIRM_PEAK = 0.5
 _MOST_PEERS = 8
+_MOST_SWELLING = 1.6
 
 
 class Company:
@@ -64,7 +65,18 @@ class Company:
         # The networks know only whole, sharp dice, so a twin of the dice stays a suspect.
         twin, firm = clues["twin"], candidate.margin > 0 and candidate.spot.score > _FIRM_PEAK
         half_seen = candidate.classification.presence * (candidate.spot.score > FAINT_PEAK)
-        return max(presence, twin * max(half_seen, twin * firm) * SHOWN)
+        resemblance = max(twin * half_seen, twin * twin * firm, self._swollen_die(candidate))
+        return max(presence, resemblance * SHOWN)
+
+    def _swollen_die(self, candidate: Candidate) -> float:
+        """Blur makes a die larger and changes its colour. Clutter makes such a find no surprise."""
+        plain = [die for die in self._plain if die is not candidate]
+        if not plain or candidate.margin < 0.5:
+            return 0
+        if not 1 < candidate.spot.size / typical_size(plain) < _MOST_SWELLING:
+            return 0
+        others = sum(place.likelihood < 0.5 for place in self._places if place is not candidate)
+        return candidate.classification.presence / (1 + others)
 
     def _one_of_many_keys(self, candidate: Candidate) -> bool:
         """Among look-alikes that are mostly no dice and show no pips, one may pass by luck."""
@@ -72,7 +84,7 @@ class Company:
         alike = [place for place in squares if likeness(candidate, place) > 0.5]
         if any(place.pips and place.pips == place.value for place in [candidate, *alike]):
             return False
-        return len(alike) > 2 and 2 * sum(place.likelihood < 0.5 for place in alike) > len(alike)
+        return len(alike) > 2 and fmean(place.likelihood for place in alike) < 0.5
 
 
 def _halfness(candidate: Candidate) -> float:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import combinations
+from statistics import fmean
 
 from scorekeeper.vision.doubt import SURE, Doubt, weakest
 from scorekeeper.vision.reader.calibration import Calibration, Clues, chance, log_odds
@@ -52,12 +53,11 @@ class Evidence:
         self.company = Company(self.places, calibration.company, expected)
 
     def reading(self) -> Reading:
-        rejected = [(c, chance) for c, chance in self._presences if chance <= self._bar]
-        complete = math.prod(1 - chance for _, chance in rejected)
+        complete = math.prod(1 - presence for _, presence in self._rejected)
         if self.dice:
             complete *= chance(self._calibration.complete, self.complete_clues())
         dice = [self._die(c, presence) for c, presence in self._presences if presence > self._bar]
-        suspects = tuple(c.spot for c, presence in rejected if presence > 1 - SURE)
+        suspects = tuple(c.spot for c, presence in self._rejected if presence > 1 - SURE)
         return Reading(tuple(sorted(dice, key=lambda die: die.x)), suspects, complete)
 
     @cached_property
@@ -77,16 +77,20 @@ class Evidence:
         """Where the dice that were found are hard to see, another may have been overlooked."""
         pairs = combinations([die.spot for die in self.dice], 2)
         return {
-            "weakest_die": log_odds(min(die.likelihood for die in self.dice)),
             "weakest_peak": log_odds(min(die.spot.score for die in self.dice)),
             "contrast": math.log((min(die.contrast for die in self.dice) + 1) / _GOOD_CONTRAST),
             "packed": math.sqrt(sum(distance(one, other) < one.size for one, other in pairs)),
-            "dice": math.log(len(self.dice)),
+            "pips_agree": fmean(die.pips == die.value for die in self.dice),
+            "dismissed_peak": max((place.spot.score for place, _ in self._rejected), default=0),
         }
 
     @cached_property
     def _presences(self) -> list[tuple[Candidate, float]]:
         return [(place, self.company.presence(place)) for place in self.places]
+
+    @cached_property
+    def _rejected(self) -> list[tuple[Candidate, float]]:
+        return [(place, presence) for place, presence in self._presences if presence <= self._bar]
 
     @cached_property
     def _bar(self) -> float:
