@@ -82,13 +82,13 @@ def _glances(rng: Generator, reader: Reader, film: list[Frame], spot: Spot) -> l
     return [reader.glance(film[0], spot, view, others if view else ()) for view in views]
 
 
-def regress(lessons: Iterable[tuple[Clues, bool, float]], unfitted: Clues) -> Clues:
-    """Weighted logistic regression, by Newton's method, drawn towards the unfitted weights."""
+def regress(lessons: Iterable[tuple[Clues, bool, float]], expected: Clues) -> Clues:
+    """Weighted logistic regression, by Newton's method, drawn towards the expected weights."""
     clues, answers, counts = zip(*lessons, strict=True)
     inputs = np.array([[1, *each.values()] for each in clues], float)
     counted, weights = inputs.T * counts, np.zeros(inputs.shape[1])
     names = ["bias", *clues[0]]
-    prior = np.array([unfitted.get(name, 0) for name in names])
+    prior = np.array([expected.get(name, 0) for name in names])
     for _ in range(30):
         chances = (1 + np.tanh(inputs @ weights / 2)) / 2
         slope = counted @ (chances - answers) + _RIDGE * (weights - prior)
@@ -174,15 +174,15 @@ def fit(cases: Sequence[Case], usual: str = USUAL) -> Calibration:
         "complete": _complete_lessons,
         "followed": _followed_lessons,
     }.items():
-        unfitted = getattr(_UNFITTED, question)
+        unfitted = prior = getattr(_UNFITTED, question)
+        taught = [(list(lessons(case, calibration)), counts[case.truth.source]) for case in boxed]
+        if question == "complete":
+            # The usual source has too few overlooked dice to show what gives one away.
+            prior = regress(((*lesson, 1) for each, _ in taught for lesson in each), unfitted)
         counted = (
-            lesson
-            for case in boxed
-            for lesson in _counted_once(
-                list(lessons(case, calibration)), unfitted, counts[case.truth.source]
-            )
+            lesson for each, count in taught for lesson in _counted_once(each, unfitted, count)
         )
-        calibration = replace(calibration, **{question: regress(counted, unfitted)})
+        calibration = replace(calibration, **{question: regress(counted, prior)})
     return calibration
 
 

@@ -165,3 +165,11 @@ def test_looks_that_agree_are_surer_together():
 def test_one_sure_look_against_two_is_no_sure_die():
     die = fused(find(100, 4), find(100, 4), find(100, 5))
     assert (die.value, die.doubts) == (4, {Doubt.UNCLEAR_FACE})
+
+
+@pytest.mark.parametrize(("size", "sure"), [(40, True), (70, False), (90, True)])
+def test_a_faint_find_that_may_be_a_die_swollen_by_blur_spoils_sureness(size, sure):
+    blur = find(300, size=size, presence=0.2, peak=0.25)
+    blur = replace(blur, weights={"bias": -6}, colour=(90, 120, 90))
+    reading = weigh(find(100), blur)
+    assert (reading.values, reading.sure) == ([5], sure)
