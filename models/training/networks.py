@@ -99,13 +99,13 @@ class ClassifierNetwork(nn.Module):
         mistakes = functional.kl_div(logits.log_softmax(1), shares, reduction="none").sum(1)
         misplaced = (better_box - box).abs().sum(1)
         # Learning where the top face and its pips are teaches counting far sooner than classes do.
-        top, pips = functional.binary_cross_entropy_with_logits(
+        unmapped = functional.binary_cross_entropy_with_logits(
             self.fine_tops(fine) + self.coarse_tops(coarse),
             tops.permute(0, 3, 1, 2) / 255,
             reduction="none",
-        ).mean((2, 3)).unbind(1)
-        unmapped = 3 * top + 10 * pips
-        return (mistakes + (misplaced + unmapped) * exact).mean(), mistakes
+        ).mean((2, 3))
+        top, pips = unmapped.unbind(1)
+        return (mistakes + (misplaced + (3 * top + 10 * pips)) * exact).mean(), mistakes
 
     def _fine(self, crops: Tensor) -> Tensor:
         pixels = crops.permute(0, 3, 1, 2).float()
