@@ -87,11 +87,14 @@ def train(
         trial = list(islice(decks[1].batches(network.BATCH), min(steps, 150)))
         fit(network, decks[0], trial, steps, rate, run / f"{name}-{steps}.pt")
 
+    def teach_locator(name: str, steps: int) -> None:
+        windows = [Deck(next(rngs), examples, window_sample) for examples in (seen, unseen)]
+        teach(name, locator, windows, steps)
+        export(locator, windows[0].batches(locator.BATCH), out / "locator.onnx")
+
     torch.manual_seed(seed)
     locator = LocatorNetwork()
-    windows = [Deck(next(rngs), examples, window_sample) for examples in (seen, unseen)]
-    teach("locator", locator, windows, locator_steps)
-    export(locator, windows[0].batches(locator.BATCH), out / "locator.onnx")
+    teach_locator("locator", locator_steps)
     finder = Locator(out / "locator.onnx")
 
     torch.manual_seed(seed + 1)
@@ -106,11 +109,10 @@ def train(
     export(checker, wide[0].batches(checker.BATCH), out / "checker.onnx")
 
     torch.manual_seed(seed)
-    classifier = ClassifierNetwork()
-    patches = [
-        (rng, cut_patches(rng, examples, finder))
-        for examples, rng in zip((seen, unseen), rngs, strict=False)
-    ]
+    classifier, patches = ClassifierNetwork(), []
+    for examples in seen, unseen:
+        rng = next(rngs)
+        patches.append((rng, cut_patches(rng, examples, finder)))
     teach("classifier", classifier, [Deck(*p, crop_sample) for p in patches], classifier_steps)
     # Hard crops teach fastest, but among those alone it learns to doubt plain dice too.
     crops = [Deck(*each, finishing_sample, mastered=0.3) for each in patches]
@@ -120,9 +122,7 @@ def train(
     export(classifier, crops[0].batches(classifier.BATCH), out / "classifier.onnx")
 
     # Only now, since the others learn from its false finds, which it would soon stop making.
-    windows = [Deck(next(rngs), examples, window_sample) for examples in (seen, unseen)]
-    teach(f"locator-after-{locator_steps}", locator, windows, 3 * locator_steps)
-    export(locator, windows[0].batches(locator.BATCH), out / "locator.onnx")
+    teach_locator(f"locator-after-{locator_steps}", 3 * locator_steps)
     click.echo(f"Wrote the models to {out}. Next: python -m calibration.thresholds")
 
 

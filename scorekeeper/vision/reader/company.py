@@ -34,7 +34,7 @@ class Company:
         self._half_dice = sum(map(_halfness, places))
 
     def clues(self, candidate: Candidate) -> Clues:
-        plain = [die for die in self._plain if die is not candidate]
+        plain = self._peers(candidate)
         twin = max((likeness(candidate, die) for die in plain), default=0)
         one_set = fmean([likeness(*pair) for pair in pairwise(plain)] or [0])
         growth = math.log(candidate.spot.size / typical_size(plain)) if plain else 0
@@ -68,9 +68,12 @@ class Company:
         resemblance = max(twin * half_seen, twin * twin * firm, self._swollen_die(candidate))
         return max(presence, resemblance * SHOWN)
 
+    def _peers(self, candidate: Candidate) -> list[Candidate]:
+        return [die for die in self._plain if die is not candidate]
+
     def _swollen_die(self, candidate: Candidate) -> float:
         """Blur makes a die larger and changes its colour. Clutter makes such a find no surprise."""
-        plain = [die for die in self._plain if die is not candidate]
+        plain = self._peers(candidate)
         if not plain or candidate.margin < 0.5:
             return 0
         if not 1 < candidate.spot.size / typical_size(plain) < _MOST_SWELLING:
