@@ -14,6 +14,8 @@ from scorekeeper.vision.reading import Frame
 Sample = tuple[Array, ...]
 
 _BATCHES_A_SHUFFLE = 32
+_WRONG_LABEL = 2.5
+"""A loss from which a trained network is believed rather than a photo's label."""
 
 
 class Card(Protocol):
@@ -35,7 +37,11 @@ class Batch:
 
 
 class Deck(Generic[T]):
-    """`mastered` is how often a card that was got right comes up, against a new or failed one."""
+    """`mastered` is how often a card that was got right comes up, against a new or failed one.
+
+    Photos of dice all come up alike, since what stays wrong among them is mostly a wrong label.
+    A network that is already `trained` can tell those from the hard ones, which it half gets.
+    """
 
     def __init__(
         self,
@@ -43,8 +49,10 @@ class Deck(Generic[T]):
         cards: Sequence[T],
         sample: Callable[[Generator, T], Sample],
         mastered: float = 0.07,
+        trained: bool = False,
     ) -> None:
         self._rng, self._cards, self._sample, self._mastered = rng, cards, sample, mastered
+        self._trained = trained
         self._origins = np.array([card.origin for card in cards])
         piles = [(card.share, card.origin) for card in cards]
         kinds, self._piles = np.unique(piles, return_inverse=True, axis=0)
@@ -61,8 +69,9 @@ class Deck(Generic[T]):
                 yield Batch(cards, tuple(np.stack(part) for part in zip(*samples, strict=True)))
 
     def mark(self, batch: Batch, mistakes: Array) -> None:
-        # Among photos of dice, what stays wrong is mostly a wrong label.
         exact = self._origins[batch.cards] != Origin.DICE_PHOTO
+        if self._trained:
+            mistakes, exact = mistakes * (exact | (mistakes < _WRONG_LABEL)), np.ones_like(exact)
         self._weights[batch.cards[exact]] = self._mastered + np.sqrt(np.clip(mistakes[exact], 0, 1))
 
 

@@ -86,7 +86,11 @@ def load_photos(labels: Sequence[Label]) -> list[Example]:
 
 
 def render(
-    rng: Generator, count: int, photos: Sequence[Example] = (), round_things: bool = False
+    rng: Generator,
+    count: int,
+    photos: Sequence[Example] = (),
+    round_things: bool = False,
+    awkward: bool = False,
 ) -> list[Example]:
     examples = []
     for _ in tqdm(range(count), "Rendering", mininterval=5):
@@ -97,7 +101,7 @@ def render(
             surface = random_surface(rng, SCENE_PIXELS) if surface is None else surface
             size = edge * log_uniform(rng, 1, 1.8)
             strewn = [Spot(x, y, size, 0) for x, y in strew(rng, surface, size)]
-        scene = random_scene(rng, SCENE_PIXELS, edge, surface)
+        scene = random_scene(rng, SCENE_PIXELS, edge, surface, awkward)
         quality = [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(45, 98))]
         for die in scene.dice:
             die[3] *= _legible(scene, Spot(die[0], die[1], die[2] * 0.7, 0))

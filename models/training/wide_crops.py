@@ -1,17 +1,20 @@
-"""The checker's lessons: crops with the table round them, more of them real, and as video has them.
+"""Crops of which more are real, on other tables, and as video has them.
 
-It is there to catch the classifier's mistakes, so it must not learn from the same crops.
+The checker learns from these throughout, and the classifier only at the end: one is there to catch
+the other's mistakes, so they must not learn alike.
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
 
 import cv2
 import numpy as np
 from numpy.random import Generator
 
 from models.training.deck import Sample
-from models.training.examples import Origin, decoded
-from models.training.patches import Framing, Patch, crisper, crop_sample
+from models.training.examples import Array, Origin, decoded
+from models.training.patches import CLOSE, Framing, Patch, crisper, crop_sample
 from scorekeeper.simulation.paint import blend, log_uniform
 from scorekeeper.vision.reader.crops import CROP_PIXELS, WIDE_MARGIN, resized
 from scorekeeper.vision.reading import Frame
@@ -23,13 +26,11 @@ WIDE = Framing(
     decoy_shares={Origin.RENDER: 0.21, Origin.DICE_PHOTO: 0.02, Origin.EMPTY_PHOTO: 0.13},
     turned_photos=0.4,
 )
+CLOSE_AT_LAST = replace(CLOSE, dice_shares={Origin.RENDER: 0.55, Origin.DICE_PHOTO: 0.14})
 _MOVED = {Origin.RENDER: 0.1, Origin.DICE_PHOTO: 0.45, Origin.EMPTY_PHOTO: 0.15}
 """The share that are put on another table. The photos of dice have only a few among them."""
 _STREAMED = {Origin.RENDER: 0.08, Origin.DICE_PHOTO: 0.45, Origin.EMPTY_PHOTO: 0.25}
 """Renders have been through a poor camera already."""
-_ACROSS = np.linspace(-WIDE_MARGIN / 2, WIDE_MARGIN / 2, CROP_PIXELS, dtype=np.float32)
-_SIZES_OUT = (np.abs(_ACROSS) ** 3 + np.abs(_ACROSS[:, None]) ** 3) ** (1 / 3)
-"""From the middle, with contours square enough to spare a die's corners."""
 _GRAIN = np.random.default_rng(0).standard_normal((256, 256, 3), np.float32)
 """Parts of this serve as a sensor's noise: drawing it afresh is slow."""
 
@@ -37,17 +38,24 @@ _GRAIN = np.random.default_rng(0).standard_normal((256, 256, 3), np.float32)
 def wide_sample(tables: Sequence[Patch], rng: Generator, patch: Patch) -> Sample:
     cut, *rest = crop_sample(rng, patch, doubted=0)
     if rng.random() < _MOVED[patch.origin]:
-        cut = _moved(rng, cut, tables[int(rng.integers(len(tables)))])
+        cut = _moved(rng, cut, tables[int(rng.integers(len(tables)))], patch.framing.crop)
     if rng.random() < _STREAMED[patch.origin]:
         cut = _streamed(rng, cut)
     return crisper(rng, cut), *rest
 
 
-def _moved(rng: Generator, cut: Frame, table: Patch) -> Frame:
+@cache
+def _sizes_out(margin: float) -> Array:
+    """From the middle, with contours square enough to spare a die's corners."""
+    across = np.abs(np.linspace(-margin / 2, margin / 2, CROP_PIXELS, dtype=np.float32))
+    return np.asarray((across**3 + across[:, None] ** 3) ** (1 / 3))
+
+
+def _moved(rng: Generator, cut: Frame, table: Patch, margin: float) -> Frame:
     picture = decoded(table.jpeg)
     part = picture[: rng.integers(len(picture) // 4, len(picture)) + 1]
     ground = resized(part[:, : len(part)], CROP_PIXELS, CROP_PIXELS).astype(np.float32)
-    beyond = (_SIZES_OUT - rng.uniform(0.53, 0.72)) * log_uniform(rng, 5, 30)
+    beyond = (_sizes_out(margin) - rng.uniform(0.53, 0.72)) * log_uniform(rng, 5, 30)
     return np.asarray(blend(cut, ground, np.clip(beyond, 0, 1)), np.uint8)
 
 

@@ -85,11 +85,14 @@ class _Sketch:
         return random_colour(self.rng, (0.05, 0.15), (0, self.rng.choice([0.1, 0.7])), (0.4, 0.9))
 
 
-def draw_clutter(rng: Generator, picture: Floats, edge: float) -> tuple[float, float]:
+def draw_clutter(
+    rng: Generator, picture: Floats, edge: float, like_dice: bool = False
+) -> tuple[float, float]:
     """Draws one random thing on a square picture, and says where."""
     side = picture.shape[0]
     sketch = _Sketch(rng, side, edge * log_uniform(rng, 0.6, 1.5))
-    _THINGS[rng.integers(len(_THINGS))](sketch, rng)
+    things = _LIKE_DICE if like_dice else _THINGS
+    things[rng.integers(len(things))](sketch, rng)
     x, y = rng.uniform(0.05, 0.95, 2) * side
     place = cv2.getRotationMatrix2D((side / 2, side / 2), rng.uniform(0, 360), 1)
     place[1] *= rng.uniform(0.65, 1.1)
@@ -301,3 +304,4 @@ _THINGS = [
     _keys, _cable, _tray_wall, _tray_wall, _gadget, _scraps, _trinket, _trinket,
     _coins, _playing_card, _playing_card, _connector, _connector, _circuit, _holed_discs,
 ]  # fmt: skip
+_LIKE_DICE = [_keyboard, _keyboard, _connector, _connector, _connector, _trinket, _holed_discs]

@@ -55,7 +55,7 @@ class Finish:
 
 
 def plain_finish(body: Colour = (0.9, 0.94, 0.95), ink: Colour = (0.08, 0.07, 0.07)) -> Finish:
-    pips = _drill([(np.array(places) * 0.5, 0.18) for places in _PLACES.values()])
+    pips = drill([(np.array(places) * 0.5, 0.18) for places in _PLACES.values()])
     return Finish(blend(tinted(np.ones_like(pips.cover), body), ink, pips.cover), pips)
 
 
@@ -82,7 +82,7 @@ def random_pips(rng: Generator, asian: bool = False) -> Pips:
         if rng.random() < 0.5:
             places = places[:, ::-1] * (1, -1)
         faces.append((places + rng.normal(0, 0.012, places.shape), size))
-    return _drill(faces)
+    return drill(faces)
 
 
 def marked(pips: Pips, marks: Mapping[int, Floats]) -> Pips:
@@ -136,7 +136,7 @@ def _varnish(rng: Generator, kind: str) -> Floats:
     return np.asarray(np.clip(shine * rng.uniform(0.08, 0.4), 0, 0.7))
 
 
-def _drill(faces: list[tuple[Floats, float]]) -> Pips:
+def drill(faces: list[tuple[Floats, float]]) -> Pips:
     covers, slopes = [], []
     for places, radius in faces:
         centres = places.astype(np.float32)[:, :, None, None]

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
+from scorekeeper.simulation.awkward import awkward_finish, print_boldly, washed_out, with_odd_one
 from scorekeeper.simulation.clutter import draw_clutter
 from scorekeeper.simulation.cube import Shape, Tracing, resting, trace
 from scorekeeper.simulation.die import (
@@ -62,17 +63,21 @@ class _Seat:
     flush: bool = False
 
 
-def random_scene(rng: Generator, side: int, edge: float, surface: Floats | None = None) -> Scene:
+def random_scene(
+    rng: Generator, side: int, edge: float, surface: Floats | None = None, awkward: bool = False
+) -> Scene:
     picture = random_surface(rng, side) if surface is None else surface
+    if awkward and rng.random() < 0.15:
+        print_boldly(rng, picture, edge)
     things = rng.choice([0, 0, 0, 1, 1, 2, 2, 5])
-    distractions = [draw_clutter(rng, picture, edge) for _ in range(things)]
+    distractions = [draw_clutter(rng, picture, edge, awkward) for _ in range(things)]
     if rng.random() < 0.1:
         x, y = rng.uniform(0, side, 2)
         draw_hand(picture, x, y, edge, rng.uniform(0, 7), random_skin(rng), rng.uniform(0.2, 1))
 
     lamp = np.append(heading(rng.uniform(0, 7)) * rng.uniform(0.1, 1.3), -1)
     tilt = int(rng.integers(_TILTS) if rng.random() < 0.6 else rng.integers(7))
-    placed = _place_dice(rng, side, edge, lamp, tilt)
+    placed = _place_dice(rng, side, edge, lamp, tilt, awkward)
     dice = [die for die, _ in placed]
     if dice and rng.random() < 0.1:
         # Dice of the table's own colour.
@@ -102,6 +107,8 @@ def random_scene(rng: Generator, side: int, edge: float, surface: Floats | None 
     if stretch.max() > 1:
         warp = np.column_stack([np.diag(stretch), (0, 0)])
         picture, tops = (cv2.warpAffine(layer, warp, (side, side)) for layer in (picture, tops))
+    if awkward and rng.random() < 0.15:
+        picture = washed_out(rng, picture, edge)
     places = [(x * stretch[0], y * stretch[1]) for x, y in distractions]
     return Scene(photograph(rng, picture, edge), rows, to_bytes(tops), places, tilt < _ANY_WAY_UP)
 
@@ -112,9 +119,11 @@ def _tracing(shape: int, tilt: int, yaw: int) -> Tracing:
     return trace(_SHAPES[shape], resting(tilt * _TILT_STEP, yaw * _YAW_STEP), 80, distance)
 
 
-def _random_faces(rng: Generator, asian: bool) -> tuple[Pips, dict[int, int]]:
+def _random_faces(rng: Generator, asian: bool, awkward: bool) -> tuple[Pips, dict[int, int]]:
     """A set of faces, and what each of those without pips counts as: 0 if the cube is no die."""
     pips, kind, faces = random_pips(rng, asian), rng.random(), range(1, 7)
+    if awkward:
+        pips = with_odd_one(rng, pips)
     if kind < 0.2:
         face = int(rng.choice([1, 6]))
         return marked(pips, {face: random_logo(rng, TILE)}), {face: LOGO}
@@ -128,7 +137,7 @@ def _random_faces(rng: Generator, asian: bool) -> tuple[Pips, dict[int, int]]:
 
 
 def _place_dice(
-    rng: Generator, side: int, edge: float, lamp: Floats, tilt: int
+    rng: Generator, side: int, edge: float, lamp: Floats, tilt: int, awkward: bool
 ) -> list[tuple[Placed, int]]:
     """Dice from far to near, each with its value, or 0 for a cube that is no die."""
     roll = rng.uniform(0, 2 * np.pi) if tilt < _ANY_WAY_UP else rng.normal(0, 0.2)
@@ -142,8 +151,10 @@ def _place_dice(
     for seat in sorted(_seats(rng, side / edge), key=lambda seat: seat.at[1]):
         if not placed or (mixed and rng.random() < 0.7):
             asian = rng.random() < 0.2
-            pips, unpipped = _random_faces(rng, asian)
+            pips, unpipped = _random_faces(rng, asian, awkward)
             finish, shape = random_finish(rng, pips, asian), int(rng.integers(len(_SHAPES)))
+            if awkward:
+                finish = awkward_finish(rng, finish)
         own_tilt, own_roll, own_edge = tilt, roll, edge
         if not seat.flush:
             own_tilt = int(np.clip(tilt + rng.integers(-1, 2), 0, _TILTS - 1))

@@ -10,6 +10,8 @@ from models.training.patches import CLOSE, crop_sample, cut_patches
 from models.training.wide_crops import WIDE, wide_sample
 from models.training.windows import window_sample
 from scorekeeper.resources import MODELS_DIR
+from scorekeeper.simulation.awkward import awkward_finish, with_odd_one
+from scorekeeper.simulation.finish import random_finish, random_pips
 from scorekeeper.vision.reader.crops import CROP_PIXELS
 from scorekeeper.vision.reader.locator import STRIDE, TYPICAL_SIZE, Locator
 
@@ -80,3 +82,22 @@ def test_locator_targets_follow_the_die_through_every_zoom_and_flip(photo):
             assert np.exp(log_size) * TYPICAL_SIZE == pytest.approx(len(lit) ** 0.5, abs=2)
             checked += 1
     assert checked > 15
+
+
+@pytest.mark.parametrize(("trained", "again"), [(False, []), (True, [3])])
+def test_only_a_trained_network_drills_hard_photos_and_never_wrong_labels(photo, trained, again):
+    deck = Deck(np.random.default_rng(1), [photo] * 10, lambda *_: (np.zeros(1),), trained=trained)
+    batch = next(deck.batches(100))
+    deck.mark(batch, (batch.cards == 3) * 1.0 + (batch.cards == 7) * 6.0)
+    dealt = np.bincount(next(deck.batches(500)).cards)
+    assert np.flatnonzero(dealt > 100).tolist() == again
+
+
+def test_awkward_dice_keep_their_pips_where_the_maps_say():
+    counted = []
+    for seed in range(30):
+        rng = np.random.default_rng(seed)
+        pips = awkward_finish(rng, random_finish(rng, with_odd_one(rng, random_pips(rng)))).pips
+        faces = np.hsplit((pips.cover > 0.9).astype(np.uint8), 6)
+        counted.append([cv2.connectedComponents(face)[0] - 1 for face in faces[:5]])
+    assert counted == [[1, 2, 3, 4, 5]] * 30

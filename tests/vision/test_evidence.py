@@ -173,3 +173,22 @@ def test_a_faint_find_that_may_be_a_die_swollen_by_blur_spoils_sureness(size, su
     blur = replace(blur, weights={"bias": -6}, colour=(90, 120, 90))
     reading = weigh(find(100), blur)
     assert (reading.values, reading.sure) == ([5], sure)
+
+
+def test_a_dismissed_find_spoils_sureness_on_a_tidy_table_and_not_among_clutter():
+    def read(*dismissed):
+        calibration = replace(CALIBRATION, complete={"bias": 5, "lone_find": -4})
+        return Evidence([find(100), *dismissed], calibration).reading()
+
+    ball = replace(find(300, 1, size=45, presence=0.004, peak=0.4), colour=(90, 120, 90))
+    assert (read(ball).values, read(ball).doubts) == ([5], {Doubt.MISSED_DIE})
+    assert read(ball, *(find(x, size=20, presence=0.001, peak=0.4) for x in (400, 500))).sure
+    assert read(find(300, 1, size=20, presence=0.004, peak=0.4)).sure
+
+
+@pytest.mark.parametrize(("pips", "doubt"), [(5, Doubt.UNKNOWN_LOGO), (None, Doubt.UNCLEAR_FACE)])
+def test_marks_that_cannot_be_counted_where_all_others_can_are_rather_a_logo(pips, doubt):
+    marks = find(0, 2)
+    seen = replace(marks.classification, faces=(0, 0.6, 0, 0, 0, 0), logo=0.4, numerals=0)
+    others = (find(x, pips=pips) for x in range(100, 600, 100))
+    assert weigh(replace(marks, classification=seen), *others).doubts == {doubt}

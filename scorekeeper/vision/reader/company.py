@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from statistics import fmean
 
+from scorekeeper.vision.doubt import SURE
 from scorekeeper.vision.reader.calibration import Clues, chance, log_odds
 from scorekeeper.vision.reader.candidates import (
     FAINT_PEAK,
@@ -66,7 +67,8 @@ class Company:
         twin, firm = clues["twin"], candidate.margin > 0 and candidate.spot.score > _FIRM_PEAK
         half_seen = candidate.classification.presence * (candidate.spot.score > FAINT_PEAK)
         resemblance = max(twin * half_seen, twin * twin * firm, self._swollen_die(candidate))
-        return max(presence, resemblance * SHOWN)
+        # Less of a resemblance is left to the fit for overlooked dice.
+        return max(presence, resemblance * SHOWN) if resemblance * SHOWN > 1 - SURE else presence
 
     def _peers(self, candidate: Candidate) -> list[Candidate]:
         return [die for die in self._plain if die is not candidate]

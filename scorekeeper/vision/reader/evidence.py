@@ -16,7 +16,7 @@ from scorekeeper.vision.reader.candidates import (
     size_ratio,
 )
 from scorekeeper.vision.reader.company import SHOWN, Company
-from scorekeeper.vision.reader.logos import with_likely_logos
+from scorekeeper.vision.reader.logos import with_likely_logos, with_logo_odds
 from scorekeeper.vision.reading import Die, Reading, distance
 
 SMALLEST_SURE = 24
@@ -82,7 +82,19 @@ class Evidence:
             "packed": math.sqrt(sum(distance(one, other) < one.size for one, other in pairs)),
             "pips_agree": fmean(die.pips == die.value for die in self.dice),
             "dismissed_peak": max((place.spot.score for place, _ in self._rejected), default=0),
+            "lone_find": self._lone_find(),
         }
+
+    def _lone_find(self) -> float:
+        """On a tidy table, a dismissed thing with a die's size and marks may be one after all."""
+        clutter = sum(place.spot.score for place, _ in self._rejected)
+        finds = (
+            math.sqrt(place.spot.score * max(place.classification.faces))
+            * math.exp(place.spot.score - clutter)
+            for place, _ in self._rejected
+            if size_ratio(place.spot, self.dice) < SIZE_RATIO
+        )
+        return max(finds, default=0)
 
     @cached_property
     def _presences(self) -> list[tuple[Candidate, float]]:
@@ -138,6 +150,9 @@ class Evidence:
         return len(self.dice) >= _TOO_MANY_LOGOS and not any(die.value for die in self.dice)
 
 
-def taken_for_a_die(find: Candidate, calibration: Calibration, logo: int | None) -> Die:
-    (die,) = Evidence([replace(find, weights=_CERTAIN)], calibration, logo, True).reading().dice
+def taken_for_a_die(
+    find: Candidate, calibration: Calibration, logo: int | None, logo_odds: float = 1
+) -> Die:
+    certain = replace(find if logo else with_logo_odds(find, logo_odds), weights=_CERTAIN)
+    (die,) = Evidence([certain], calibration, logo, True).reading().dice
     return replace(die, presence=find.likelihood)

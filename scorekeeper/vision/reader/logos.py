@@ -6,23 +6,32 @@ from dataclasses import replace
 from scorekeeper.vision.doubt import SURE
 from scorekeeper.vision.reader.candidates import PLAINLY, Candidate, likeness
 
-_KNOWN_LOGO = 2
-"""A logo comes up this many times as often at its table as it did in training."""
+_UNCOUNTED_LOGO = 2
+"""A face whose pips cannot be counted is this many times as likely a logo as it was in training,
+where the dice are known to have one, or the picture is clear enough to count `_COUNTED` others."""
+_COUNTED = 4
 
 
 def with_likely_logos(places: Sequence[Candidate], known: bool) -> list[Candidate]:
     """`known` tells that somebody has said that these dice have a logo."""
-    places = [_with_logos_known(place) if known else place for place in places]
+    counted = sum(die.pips == die.value for die in places if die.value and die.likelihood > PLAINLY)
+    if known or counted >= _COUNTED:
+        places = [_unless_counted(place) for place in places]
     return [_in_its_set(place, places) for place in places]
 
 
-def _with_logos_known(candidate: Candidate) -> Candidate:
-    """A face that OpenCV cannot count is likelier a logo, where the dice are known to have one."""
+def _unless_counted(candidate: Candidate) -> Candidate:
+    """A face that OpenCV cannot count is likelier a logo."""
     seen = candidate.classification
     if candidate.pips == 1 + seen.faces.index(max(seen.faces)):
         return candidate
-    scale = 1 / (1 + seen.logo * (_KNOWN_LOGO - 1))
-    faces, logo = tuple(face * scale for face in seen.faces), seen.logo * _KNOWN_LOGO * scale
+    return with_logo_odds(candidate, _UNCOUNTED_LOGO)
+
+
+def with_logo_odds(candidate: Candidate, times: float) -> Candidate:
+    seen = candidate.classification
+    scale = 1 / (1 + seen.logo * (times - 1))
+    faces, logo = tuple(face * scale for face in seen.faces), seen.logo * times * scale
     seen = replace(seen, faces=faces, logo=logo, numerals=seen.numerals * scale)
     return replace(candidate, classification=seen)
 

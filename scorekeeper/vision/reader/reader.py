@@ -61,14 +61,21 @@ class Reader:
         return self._weigh([self._candidate(frame, spot) for spot in spots], expected=True)
 
     def look(
-        self, frame: Frame, spot: Spot, view: int, others: Sequence[tuple[Frame, Spot]] = ()
+        self,
+        frame: Frame,
+        spot: Spot,
+        view: int,
+        others: Sequence[tuple[Frame, Spot]] = (),
+        logo_odds: float = 1,
     ) -> Die:
         """The spot, taken for a die: `presence` is no part of its probability or its doubts.
 
         Views count from 0, and each shows it to the classifier in another way. `others` are its
-        places in further frames, which are averaged with this one.
+        places in further frames, which are averaged with this one. `logo_odds` multiplies those of
+        a logo, unless the dice are known to have one.
         """
-        return taken_for_a_die(self.glance(frame, spot, view, others), self.calibration, self.logo)
+        find = self.glance(frame, spot, view, others)
+        return taken_for_a_die(find, self.calibration, self.logo, logo_odds)
 
     def glance(
         self, frame: Frame, spot: Spot, view: int, others: Sequence[tuple[Frame, Spot]]
