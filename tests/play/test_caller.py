@@ -125,3 +125,22 @@ def test_a_die_that_lands_on_a_doubtful_one_is_not_surely_that_one_knocked_over(
     assert shown(caller, 2, flower).values == [5]
     thrown = die(1, 2, 20.3, since=6), die(2, 4, 10, since=6)
     assert not shown(caller, 6.3, gone(flower, 5.9, touched=0), *thrown).sure
+
+
+def test_a_die_far_from_the_screen_is_not_taken_for_the_screens_own():
+    caller, five, three = after_a_throw()
+    nowhere = {Arrival.APPEARED: 1}
+    drawn = [die(key, 5, key, since=1.6, arrival=nowhere) for key in (2, 3, 4)]
+    assert shown(caller, 2, five, three, *drawn) is None
+    unclear = {Arrival.TUMBLED: 0.08, Arrival.HANDLED: 0.67, Arrival.APPEARED: 0.25}
+    thrown, echo = die(5, 5, 12, since=6, arrival=unclear), die(6, 5, 2, 6.4, nowhere)
+    throw = shown(caller, 7, five, gone(three, 4, touched=1), thrown, echo)
+    assert [(each.x, each.value) for each in throw.dice] == [(12, 5)]
+
+
+def test_a_doubtful_thing_that_lay_long_before_the_dice_landed_gains_nothing_from_them():
+    thing = replace(die(0, 3, 2, since=0.6), presence=0.9)
+    dice = [die(key, 4, 5 * key, since=1.8) for key in range(1, 7)]
+    throw = shown(Caller(Settings()), 2.1, thing, *dice)
+    assert throw.values == [4] * 6
+    assert throw.together > 0.8

@@ -1,19 +1,24 @@
 """Bold cloths, dim rooms, low lamps and dice that spin on the spot."""
 
 from dataclasses import replace
+from types import SimpleNamespace
 
 import cv2
 import numpy as np
 import pytest
 
 from scorekeeper.simulation.stage import DiePose, Moment
-from scorekeeper.vision.reading import Spot
+from scorekeeper.vision.reading import Die, Spot
 from scorekeeper.vision.watcher import Settings, search
+from scorekeeper.vision.watcher.arrival import Sight
 from scorekeeper.vision.watcher.changes import changed_places, share_stirred
 from scorekeeper.vision.watcher.history import History, Look, Pose
 from scorekeeper.vision.watcher.motion import Thumbnail
+from scorekeeper.vision.watcher.patches import find, patch_at
+from scorekeeper.vision.watcher.readings import Readings
 from scorekeeper.vision.watcher.scene import Scene
 from scorekeeper.vision.watcher.shadows import is_shadow
+from scorekeeper.vision.watcher.sightings import Arrival
 from tests.play.conftest import shipped_reader
 
 SETTINGS = Settings()
@@ -187,3 +192,14 @@ def test_in_a_dim_room_a_hand_of_the_tables_own_hue_is_seen():
         frame = arm(reach)
         seen = scene.advance(frame, Thumbnail.of(frame, SETTINGS), tick / 15, 1 / 15, SIZE, ())
     assert seen.hand_near(Spot(480, 350, SIZE, 1), 0.5) > 0.9
+
+
+@pytest.mark.parametrize(("flight", "counts"), [(1, True), (0, False)])
+def test_what_hardly_looks_like_a_die_counts_only_if_something_flew_there(flight, counts):
+    faint = Die(300, 200, SIZE, (1, 0, 0, 0, 0, 0), 0.9, presence=0.05)
+    reader = SimpleNamespace(look=lambda *_: faint, fuse=lambda looks: looks[0])
+    readings, frame, spot = Readings(reader, SETTINGS), cloth(), Spot(300, 200, SIZE, 0.4)
+    readings.add(Sight(look(frame), find(frame, spot, patch_at(frame, spot))))
+    readings.read(spot.score, {Arrival.TUMBLED: 1}, flight, most=2)
+    assert readings.suspect
+    assert (readings.die is not None) == counts

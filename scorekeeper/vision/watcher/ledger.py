@@ -84,14 +84,14 @@ class Ledger:
         dice -= len(found & {rest.key for rest in self._new})
         thrown = [self._tumbling[e.rest.key] for e in entries if e.fate is Fate.THROWN]
         drawn = [entry.rest for entry in entries if entry.fate is Fate.DRAWN]
-        known_screen = any(map(self._on_screen, drawn))
+        alone = sum(not self._on_screen(rest) and self._alone(rest, drawn) for rest in drawn)
         pushed = any(
             entry.source and entry.pushed and not entry.source.touched for entry in entries
         )
         return (
             max(min(taken, default=1), vanished * (odds.jolted if pushed else 1))
             * (odds.bumped if any(entry.unaided for entry in entries) else 1)
-            * (odds.drawn_alone if len(drawn) == 1 and not known_screen else 1)
+            * odds.drawn_alone**alone
             * odds.two_hands ** self._out_of_reach(entries)
             * odds.seventh_die ** max(0, len(thrown) - odds.set_size)
             * odds.extra_die ** max(0, dice - self._books.room)
@@ -126,7 +126,7 @@ class Ledger:
 
         others = max((p for key, p in self._tumbling.items() if key != rest.key), default=0)
         # What tumbles in among dice, and looks like one, is seldom anything else.
-        among_dice = tumbled * others * (throw and rest.die is not None)
+        among_dice = tumbled * self._company(rest) * (throw and rest.die is not None)
         no_die = max(1 - die, 1e-6) * (1 - among_dice * (1 - odds.stray))
         # A die stays until a hand takes it. A glint, or a figure on a screen, need not.
         faded = rest.die and not (rest.in_place or rest.touched)
@@ -159,9 +159,19 @@ class Ledger:
             for chance, entry in self._links.of(rest, throw, besides):
                 yield die * chance, entry
 
+    def _company(self, rest: Rest) -> float:
+        """The chance that another die tumbled in, before this one stopped or soon after."""
+        soon = rest.since + 2 * self._odds.together_s
+        others = (each for each in self._new if each is not rest and each.since < soon)
+        return max((self._tumbling[each.key] for each in others), default=0)
+
     def _on_screen(self, rest: Rest) -> bool:
         reach = self._odds.push_reach
         return any(distance(spot, rest.spot) < reach * spot.size for spot in self._books.screens)
+
+    def _alone(self, rest: Rest, drawn: Sequence[Rest]) -> bool:
+        reach = self._odds.hand_span * rest.spot.size
+        return all(other is rest or distance(other.spot, rest.spot) > reach for other in drawn)
 
     def _drawn(self, rest: Rest) -> float:
         """A screen stays where it is, and shows the faces that were thrown."""

@@ -29,7 +29,12 @@ class DiceReader(Protocol):
     def examine(self, frame: Frame, spots: list[Spot]) -> Reading: ...
 
     def look(
-        self, frame: Frame, spot: Spot, view: int, others: Sequence[tuple[Frame, Spot]]
+        self,
+        frame: Frame,
+        spot: Spot,
+        view: int,
+        others: Sequence[tuple[Frame, Spot]],
+        logo_odds: float,
     ) -> Die: ...
 
     def fuse(self, looks: Sequence[Die]) -> Die: ...
@@ -60,6 +65,8 @@ class Signs(NamedTuple):
     """The reader's log odds."""
     tumbled: float
     handled: float
+    flew: float
+    """It tumbled, and something moved towards it. Print that flickers can seem to tumble too."""
 
 
 @dataclass
@@ -77,8 +84,8 @@ class _Read:
 
 
 class Readings:
-    def __init__(self, reader: DiceReader, settings: Settings) -> None:
-        self._reader, self._settings = reader, settings
+    def __init__(self, reader: DiceReader, settings: Settings, logo_odds: float = 1) -> None:
+        self._reader, self._settings, self._logo_odds = reader, settings, logo_odds
         self._frames: list[_Frame] = []
         self._reads: list[_Read] = []
         self._face: FollowedDie | None = None
@@ -127,14 +134,16 @@ class Readings:
             clear &= not split or len(looks) < self.count
         return self.count < (self._settings.least_looks if clear else self._settings.most_looks)
 
-    def read(self, score: float, arrival: Mapping[Arrival, float], most: int) -> None:
+    def read(
+        self, score: float, arrival: Mapping[Arrival, float], flight: float, most: int
+    ) -> None:
         """`score` is the best that the locator has given it."""
-        self._weigh(arrival)
+        self._weigh(arrival, flight)
         for _ in range(most):
             if self.wanted and (frame := self._worth_reading()):
                 frame.reads += 1
                 self._read(frame.quality, frame.sight, score)
-                self._weigh(arrival)
+                self._weigh(arrival, flight)
 
     def _worth_reading(self) -> _Frame | None:
         """Frames take turns, and in the end only one that is better than those read counts."""
@@ -156,7 +165,8 @@ class Readings:
             for each in self._frames
             if each.sight is not sight and each.quality >= self._settings.as_good * quality
         ]
-        die = self._reader.look(frame, spot, self.count, others if self.count else ())
+        others = others if self.count else []
+        die = self._reader.look(frame, spot, self.count, others, self._logo_odds)
         if self._face is None or quality > self._reads[0].quality:
             picture = cv2.imencode(".jpg", crop(frame, spot, PICTURE_PIXELS))[1].tobytes()
         else:
@@ -166,13 +176,13 @@ class Readings:
         face = self._reader.fuse([read.die for read in self._best])
         self._face = FollowedDie(**vars(face), id=0, picture=picture)
 
-    def _weigh(self, arrival: Mapping[Arrival, float]) -> None:
+    def _weigh(self, arrival: Mapping[Arrival, float], flight: float) -> None:
         """What it shows is kept apart from whether it is a die, on which its arrival bears too."""
         if (face := self._face) is None:
             return
         looks = fmean(log_odds(read.die.presence) for read in self._best)
         tumbled, handled = (arrival.get(how, 0) for how in (Arrival.TUMBLED, Arrival.HANDLED))
-        self.signs = Signs(1, looks, tumbled, handled)
+        self.signs = Signs(1, looks, tumbled, handled, tumbled * flight)
         total = sum(a * b for a, b in zip(self._settings.die, self.signs, strict=True))
         self.presence = presence = (1 + math.tanh(total / 2)) / 2
         doubts = face.doubts | weakest({Doubt.MAYBE_NO_DIE: presence})

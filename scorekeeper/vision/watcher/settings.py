@@ -146,7 +146,9 @@ class Settings:
     stacked: int = 5
     as_good: float = 0.85
     """After the first look, up to so many frames are averaged, if they are nearly as clear."""
-    die: Weights = (1.3, 1.5, 5.5, 1.5)
+    least_logo_odds: float = 0.1
+    """However many dice have shown only pips, a logo keeps this share of its odds."""
+    die: Weights = (0.9, 1.3, 2.2, 1.5, 2.3)
     """The log odds of being a die, for each of `readings.Signs`."""
     suspect: float = 0.4
     """The chance of being a die, for something that arrived and is not read as one, is at least
@@ -224,7 +226,7 @@ class Settings:
     drawn_anew: float = 0.05
     """What comes from nowhere is a picture: of a die in view, or of one that is not."""
     drawn_alone: float = 0.1
-    """A screen that has drawn nothing before draws just one die."""
+    """A die is drawn with no other beside it, where none has been drawn before."""
     on_screen: float = 0.1
     """A real die lies where pictures of dice were drawn, and was not seen to tumble there."""
     stray: float = 0.05

@@ -19,6 +19,7 @@ from scorekeeper.vision.watcher.arrival import (
 )
 from scorekeeper.vision.watcher.fixtures import Fixtures
 from scorekeeper.vision.watcher.history import History, Look
+from scorekeeper.vision.watcher.logo_odds import LogoOdds
 from scorekeeper.vision.watcher.patches import find, patch_at
 from scorekeeper.vision.watcher.readings import DiceReader, Readings, locate_in
 from scorekeeper.vision.watcher.scene import Scene
@@ -34,6 +35,7 @@ class Tracker:
         self.tracks: list[Track] = []
         self._same_place = partial(same_place, settings=settings)
         self.fixtures = Fixtures(settings)
+        self.logos = LogoOdds(settings)
         self.restless: list[Spot] = []
         """New finds that did not keep still until this look: a die may be spinning there."""
 
@@ -93,10 +95,11 @@ class Tracker:
             if track.first:
                 self._trace(track, track.first)
             # That it flew in says as much for it as a fair score from the locator would.
-            flew = track.arrival.get(Arrival.TUMBLED, 0) * track.clues.flight if track.clues else 0
+            flight = track.clues.flight if track.clues else 0
+            flew = track.arrival.get(Arrival.TUMBLED, 0) * flight
             score = max(track.spot.score, settings.solid_score * flew)
             most = settings.views if track.in_place else settings.views * settings.best_looks
-            track.readings.read(score, self._own_arrival(track), most)
+            track.readings.read(score, self._own_arrival(track), flight, most)
         heirs = [track for track in new if self._counts(track)]
         self.tracks = [t for t in self.tracks if not any(self._succeeds(h, t) for h in heirs)]
 
@@ -148,7 +151,7 @@ class Tracker:
                 track.whereabouts = Whereabouts.LYING
             if not track.judged:
                 if track.turned_at > track.until:  # It may now show a face that is only alike.
-                    track.readings = Readings(self._reader, settings)
+                    track.readings = Readings(self._reader, settings, self.logos.odds)
                 track.readings.add(Sight(look, match))
             track.lie(match.spot, look.time)
             return
@@ -205,7 +208,7 @@ class Tracker:
         sights = [now, *earlier_sights(self._history, look, spot, patch, settings)]
         if self._strayed(sights):
             return
-        readings = Readings(self._reader, settings)
+        readings = Readings(self._reader, settings, self.logos.odds)
         for sight in since_it_moved(self._history, sights):
             readings.add(sight)
         since, key = sights[-1].look.time, next(self._keys)

@@ -122,6 +122,8 @@ class Watcher:
             tracker.settle(look, caller.judged, caller.dice)
         if throw:
             search.learn(throw.dice)
+        if throw and throw.tumbled and not throw.amends:
+            tracker.logos.learn(throw.dice)
         view = caller.view(throw)
         self._view = replace(view, throw=None)
         return view

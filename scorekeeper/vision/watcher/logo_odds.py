@@ -1,0 +1,24 @@
+"""Learns from the dice thrown so far whether this table's have a logo."""
+
+from collections.abc import Collection
+
+from scorekeeper.vision.reading import Die
+from scorekeeper.vision.watcher.settings import Settings
+
+_PIPS_ON_A_LOGO_DIE = 5 / 6
+
+
+class LogoOdds:
+    """Glare or marbling can pass for a logo, but a real one would soon have come up."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._least = settings.least_logo_odds
+        self.odds = 1.0
+        """Of a logo, against those before any throw."""
+
+    def learn(self, thrown: Collection[Die]) -> None:
+        if any(die.logo for die in thrown):
+            self.odds = 1
+        else:
+            plain = sum(die.sure for die in thrown)
+            self.odds = max(self._least, self.odds * _PIPS_ON_A_LOGO_DIE**plain)

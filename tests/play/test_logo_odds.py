@@ -1,0 +1,49 @@
+"""Faces that half pass for a logo, at tables that have shown none and at tables that have."""
+
+from dataclasses import replace
+
+import pytest
+
+from scorekeeper.vision.doubt import Doubt
+from scorekeeper.vision.reader.classifier import Classifier
+from scorekeeper.vision.reading import Die
+from scorekeeper.vision.watcher import Settings
+from scorekeeper.vision.watcher.logo_odds import LogoOdds
+
+PLAIN = Die(0, 0, 40, (1, 0, 0, 0, 0, 0), 0.999)
+
+
+def test_sure_pips_make_a_logo_rare_but_never_impossible_and_one_logo_undoes_that():
+    logos = LogoOdds(Settings())
+    logos.learn([PLAIN, PLAIN, replace(PLAIN, probability=0.6)])
+    assert logos.odds == pytest.approx(25 / 36)
+    logos.learn([PLAIN] * 100)
+    assert logos.odds == 0.1
+    logos.learn([PLAIN, replace(PLAIN, logo=True)])
+    assert logos.odds == 1
+
+
+@pytest.mark.parametrize(
+    ("plain_throws", "logo", "doubts"),
+    [(0, 0.3, {Doubt.UNCLEAR_FACE}), (2, 0.3, set()), (2, 0.95, {Doubt.UNKNOWN_LOGO})],
+    ids=["glare at first", "glare after a dozen plain dice", "a logo after them"],
+)
+def test_glare_is_no_longer_taken_for_a_logo_once_the_dice_are_known(
+    film, monkeypatch, plain_throws, logo, doubts
+):
+    table, judge = film(per_second=8), Classifier.judge
+
+    def glaring(classifier, frame, spot):
+        seen = judge(classifier, frame, spot)
+        share = logo * seen.faces[5]
+        return replace(seen, faces=tuple(face * (1 - share) for face in seen.faces), logo=share)
+
+    monkeypatch.setattr(Classifier, "judge", glaring)
+    table.wait(0.4)
+    for faces in [*[dict.fromkeys(range(6), 3)] * plain_throws, {0: 6, 1: 2}]:
+        table.lift(range(6))
+        table.throw(faces)
+        table.wait(1.2)
+    *_, last = table.throws()
+    assert set().union(*(die.doubts for die in last.dice)) == doubts
+    assert last.sure == (not doubts)
