@@ -93,7 +93,7 @@ def test_only_a_trained_network_drills_hard_photos_and_never_wrong_labels(photo,
     assert np.flatnonzero(dealt > 100).tolist() == again
 
 
-def test_awkward_dice_keep_their_pips_where_the_maps_say():
+def test_an_odd_1_is_still_one_pip_and_leaves_the_other_faces_alone():
     counted = []
     for seed in range(30):
         rng = np.random.default_rng(seed)

@@ -124,9 +124,9 @@ class Ledger:
         # A hand that throws is not setting dice down, and a tablet draws the roll only afterwards.
         besides = min(1, odds.busy_hand * math.exp(min(6 * (early + late), 9))) if throw else 1
 
-        others = max((p for key, p in self._tumbling.items() if key != rest.key), default=0)
         # What tumbles in among dice, and looks like one, is seldom anything else.
-        among_dice = tumbled * self._company(rest) * (throw and rest.die is not None)
+        company = self._another_tumbled(rest, before=rest.since + 2 * odds.together_s)
+        among_dice = tumbled * company * (throw and rest.die is not None)
         no_die = max(1 - die, 1e-6) * (1 - among_dice * (1 - odds.stray))
         # A die stays until a hand takes it. A glint, or a figure on a screen, need not.
         faded = rest.die and not (rest.in_place or rest.touched)
@@ -146,7 +146,8 @@ class Ledger:
             # A hand-held camera may have to turn to find one of the dice just thrown.
             in_view = found if rest.die and self._first <= rest.since else 0
             hidden = (handled + appeared * math.exp(-after)) * odds.uncovered + in_view
-            hidden = others * hidden + appeared * math.exp(-after) * odds.too_fast
+            hidden *= self._another_tumbled(rest)
+            hidden += appeared * math.exp(-after) * odds.too_fast
             hidden *= 1 if rest.die else odds.unread_and_unseen
             chance = tumbled + unseen + hidden * math.exp(-3 * (early + late))
             chance *= 1 if rest.die else math.exp(-early)
@@ -159,10 +160,9 @@ class Ledger:
             for chance, entry in self._links.of(rest, throw, besides):
                 yield die * chance, entry
 
-    def _company(self, rest: Rest) -> float:
-        """The chance that another die tumbled in, before this one stopped or soon after."""
-        soon = rest.since + 2 * self._odds.together_s
-        others = (each for each in self._new if each is not rest and each.since < soon)
+    def _another_tumbled(self, rest: Rest, before: float = math.inf) -> float:
+        """The chance of that, among the new dice that stopped `before` this time."""
+        others = (each for each in self._new if each is not rest and each.since < before)
         return max((self._tumbling[each.key] for each in others), default=0)
 
     def _on_screen(self, rest: Rest) -> bool:
@@ -170,7 +170,7 @@ class Ledger:
         return any(distance(spot, rest.spot) < reach * spot.size for spot in self._books.screens)
 
     def _alone(self, rest: Rest, drawn: Sequence[Rest]) -> bool:
-        reach = self._odds.hand_span * rest.spot.size
+        reach = self._odds.drawn_reach * rest.spot.size
         return all(other is rest or distance(other.spot, rest.spot) > reach for other in drawn)
 
     def _drawn(self, rest: Rest) -> float:

@@ -226,7 +226,8 @@ class Settings:
     drawn_anew: float = 0.05
     """What comes from nowhere is a picture: of a die in view, or of one that is not."""
     drawn_alone: float = 0.1
-    """A die is drawn with no other beside it, where none has been drawn before."""
+    drawn_reach: float = 3
+    """A die is drawn with no other within this reach, where none has been drawn before."""
     on_screen: float = 0.1
     """A real die lies where pictures of dice were drawn, and was not seen to tumble there."""
     stray: float = 0.05
