@@ -1,4 +1,4 @@
-"""What moved between two looks: the camera itself, and anything against it.
+"""What changed between two looks, other than the light.
 
 Everything here works on a thumbnail of the frame, so a still table costs next to nothing.
 """
@@ -25,7 +25,6 @@ LOG_LEVELS = np.round(97 * np.log1p(np.arange(256) / 20)).astype(np.uint8)
 _PALER = 0.64 * np.eye(3) + 0.12
 """A channel that a vivid cloth leaves near 0 is mostly noise, which that scale would magnify."""
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
-_CORNERS, _LEAST_CORNERS = 36, 5
 
 
 @dataclass(frozen=True)
@@ -66,47 +65,6 @@ class Thumbnail:
         old = _brightened(other.levels, np.subtract(self.light, other.light))
         limit = settings.stir_levels * noisiness(old, self.levels, settings)
         return cv2.countNonZero(above(cv2.absdiff(old, self.levels), limit)) >= settings.stir_pixels
-
-
-def camera_shift(
-    before: Thumbnail, after: Thumbnail, table: Picture, settings: Settings
-) -> Shift | None:
-    """How the picture slid, from corners within the mask `table`. None if the camera held still."""
-    start = _corners(before.grey, table)
-    if len(start) < _LEAST_CORNERS:
-        return None
-    moved, found, _ = cv2.calcOpticalFlowPyrLK(
-        before.grey,
-        after.grey,
-        start,
-        start.copy(),
-        winSize=(15, 15),
-        maxLevel=2,
-        criteria=(cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 8, 0.03),
-        minEigThreshold=1e-6,
-    )
-    followed = found.ravel() == 1
-    start, end = start[followed], moved[followed]
-    if len(start) < _LEAST_CORNERS or (slid := _typical(end - start)) < settings.least_shift:
-        return None
-    shift, agree = cv2.estimateAffinePartial2D(start, end, ransacReprojThreshold=0.6)
-    if shift is None or agree.sum() < _LEAST_CORNERS:
-        return None
-    # On a bare table the corners are sensor noise, and go every way: no shift explains them.
-    unexplained = _typical(start @ shift[:, :2].T + shift[:, 2] - end)
-    return np.asarray(shift, np.float64) if unexplained < 0.5 * slid else None
-
-
-def _corners(grey: Picture, table: Picture) -> Picture:
-    """Faint ones too, since the strongest are those of the dice."""
-    half, mask = cv2.resize(grey, None, fx=0.5, fy=0.5), cv2.resize(table, None, fx=0.5, fy=0.5)
-    corners = cv2.goodFeaturesToTrack(half, _CORNERS, 0.002, 8, mask=mask)
-    return np.zeros((0, 2)) if corners is None else corners.reshape(-1, 2) * np.float32(2)
-
-
-def _typical(steps: Picture) -> float:
-    """The length that a third of the steps are within. The rest may be a hand's or a die's."""
-    return float(np.sort(np.hypot(*steps.T))[len(steps) // 3])
 
 
 def carried(picture: Picture, shift: Shift, onto: Picture, smooth: bool = True) -> Picture:

@@ -18,7 +18,6 @@ from scorekeeper.vision.watcher.motion import (
     Shift,
     Thumbnail,
     above,
-    camera_shift,
     carried,
     closed,
     grown,
@@ -29,6 +28,7 @@ from scorekeeper.vision.watcher.motion import (
     unlike,
 )
 from scorekeeper.vision.watcher.settings import Settings
+from scorekeeper.vision.watcher.sway import Sway
 
 _TICK_S = 0.02
 """How long each pixel has been still is kept in a byte, in these."""
@@ -50,7 +50,7 @@ class Scene:
         self._changed = self._things = self._solid = self._hands = self._nothing
         self._stopped = self._unsearched = self._nothing
         self._still_for = self._flown_ago = self._nothing + 255
-        self._pose = Pose()
+        self._sway, self._pose = Sway(settings), Pose()
         self._width, self._grain = 1.0, settings.most_noisiness
         self.quiet_s = 0.0
         """How long nothing has moved."""
@@ -70,8 +70,8 @@ class Scene:
         settings, before = self._settings, self.thumbnail
         self.thumbnail, self._width = thumbnail, die_size * thumbnail.scale
         old, shading, dice = before.detail, before.shading, self._discs(lying, 0.55)
-        busy = grown(self._hands | (self._changed & self._things), 9)
-        if (shift := camera_shift(before, thumbnail, ~busy, settings)) is not None:
+        hands, still_s = grown(self._hands, 9), ~grown(~self._still_for, 9) * np.float32(_TICK_S)
+        if (shift := self._sway.shift(before, thumbnail, unseen_s, hands, still_s)) is not None:
             old = carried(old, shift, onto=thumbnail.detail)
             shading = carried(shading, shift, onto=thumbnail.shading)
             dice = carried(dice, shift, self._nothing, smooth=False)

@@ -35,8 +35,22 @@ class Settings:
     noise_growth: float = 1.08
     """Those thresholds rise with the noise from so many levels on, by up to this factor, and by
     this factor a look: what rises faster is movement."""
+
+    # The camera's own movement
     least_shift: float = 0.12
-    """Thumbnail pixels. A smaller movement of the camera is measuring noise."""
+    bearing_error: float = 0.5
+    """Thumbnail pixels: a movement that is only measuring noise, and how far off a bearing is."""
+    seen_again: float = 0.6
+    """The correlation from which a corner gives a bearing."""
+    landmark_s: float = 0.7
+    weak_landmark: float = 0.2
+    """A corner counts in full once it has lain so long, and at least this much. Hands rest too."""
+    least_bearings: float = 0.3
+    first_bearings: float = 1.5
+    standing_s: float = 1
+    """So many must agree to move a camera that has just moved, and one that has stood so long."""
+    sway_speed: float = 50
+    """Thumbnail pixels a second. Hands are quicker, so a start this fast takes one more bearing."""
 
     # Hands, and things in flight
     least_thing: float = 0.2
