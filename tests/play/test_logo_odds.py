@@ -24,19 +24,26 @@ def test_sure_pips_make_a_logo_rare_but_never_impossible_and_one_logo_undoes_tha
 
 
 @pytest.mark.parametrize(
-    ("plain_throws", "logo", "doubts"),
-    [(0, 0.3, {Doubt.UNCLEAR_FACE}), (2, 0.3, set()), (2, 0.95, {Doubt.UNKNOWN_LOGO})],
-    ids=["glare at first", "glare after a dozen plain dice", "a logo after them"],
+    ("plain_throws", "mark", "chance", "doubts"),
+    [
+        (0, "logo", 0.3, {Doubt.UNCLEAR_FACE}),
+        (2, "logo", 0.3, set()),
+        (2, "logo", 0.95, {Doubt.UNKNOWN_LOGO}),
+        (0, "numerals", 0.3, {Doubt.NUMERALS}),
+        (2, "numerals", 0.3, set()),
+        (2, "numerals", 0.7, {Doubt.NUMERALS}),
+    ],
 )
-def test_glare_is_no_longer_taken_for_a_logo_once_the_dice_are_known(
-    film, monkeypatch, plain_throws, logo, doubts
+def test_glare_is_no_longer_taken_for_a_mark_once_the_dice_are_known(
+    film, monkeypatch, plain_throws, mark, chance, doubts
 ):
     table, judge = film(per_second=8), Classifier.judge
 
     def glaring(classifier, frame, spot):
         seen = judge(classifier, frame, spot)
-        share = logo * seen.faces[5]
-        return replace(seen, faces=tuple(face * (1 - share) for face in seen.faces), logo=share)
+        share = chance * seen.faces[5]
+        faces = tuple(face * (1 - share) for face in seen.faces)
+        return replace(seen, faces=faces, **{mark: share})
 
     monkeypatch.setattr(Classifier, "judge", glaring)
     table.wait(0.4)

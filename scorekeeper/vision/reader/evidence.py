@@ -16,7 +16,7 @@ from scorekeeper.vision.reader.candidates import (
     size_ratio,
 )
 from scorekeeper.vision.reader.company import SHOWN, Company
-from scorekeeper.vision.reader.logos import with_likely_logos, with_logo_odds
+from scorekeeper.vision.reader.logos import with_likely_logos, with_odds
 from scorekeeper.vision.reading import Die, Reading, distance
 
 SMALLEST_SURE = 24
@@ -153,6 +153,6 @@ class Evidence:
 def taken_for_a_die(
     find: Candidate, calibration: Calibration, logo: int | None, logo_odds: float = 1
 ) -> Die:
-    certain = replace(find if logo else with_logo_odds(find, logo_odds), weights=_CERTAIN)
+    certain = replace(find if logo else with_odds(find, logo_odds, logo_odds), weights=_CERTAIN)
     (die,) = Evidence([certain], calibration, logo, True).reading().dice
     return replace(die, presence=find.likelihood)

@@ -25,14 +25,16 @@ def _unless_counted(candidate: Candidate) -> Candidate:
     seen = candidate.classification
     if candidate.pips == 1 + seen.faces.index(max(seen.faces)):
         return candidate
-    return with_logo_odds(candidate, _UNCOUNTED_LOGO)
+    return with_odds(candidate, logo=_UNCOUNTED_LOGO)
 
 
-def with_logo_odds(candidate: Candidate, times: float) -> Candidate:
+def with_odds(candidate: Candidate, logo: float, numerals: float = 1) -> Candidate:
+    """With each of those so many times as likely, against pips."""
     seen = candidate.classification
-    scale = 1 / (1 + seen.logo * (times - 1))
-    faces, logo = tuple(face * scale for face in seen.faces), seen.logo * times * scale
-    seen = replace(seen, faces=faces, logo=logo, numerals=seen.numerals * scale)
+    logo, numerals = logo * seen.logo, numerals * seen.numerals
+    total = sum(seen.faces) + logo + numerals
+    faces = tuple(face / total for face in seen.faces)
+    seen = replace(seen, faces=faces, logo=logo / total, numerals=numerals / total)
     return replace(candidate, classification=seen)
 
 

@@ -72,7 +72,7 @@ class Reader:
 
         Views count from 0, and each shows it to the classifier in another way. `others` are its
         places in further frames, which are averaged with this one. `logo_odds` multiplies those of
-        a logo, unless the dice are known to have one.
+        a logo and of a numeral, unless the dice are known to have a logo.
         """
         find = self.glance(frame, spot, view, others)
         return taken_for_a_die(find, self.calibration, self.logo, logo_odds)

@@ -107,6 +107,8 @@ def arrival_of(
         return {Arrival.FOUND: 1}, None
     earlier = [each for each in before if look.time - each.time > settings.trail_s]
     recent = before[: len(before) - len(earlier)]
+    if not earlier and history.looks[0].time > history.began:
+        return {Arrival.FOUND: 1}, None  # It came about when the frames that are kept begin.
     if spot.score < settings.likely_score or not _spun(first, recent):
         for each in earlier[:: -max(1, len(earlier) // 4)]:
             match = find(each.frame, each.place_of(spot, look), patch)

@@ -9,12 +9,12 @@ _PIPS_ON_A_LOGO_DIE = 5 / 6
 
 
 class LogoOdds:
-    """Glare or marbling can pass for a logo, but a real one would soon have come up."""
+    """Glare or marbling can pass for a logo or a numeral, but a real one would soon have come up."""
 
     def __init__(self, settings: Settings) -> None:
         self._least = settings.least_logo_odds
         self.odds = 1.0
-        """Of a logo, against those before any throw."""
+        """Of either, against those before any throw."""
 
     def learn(self, thrown: Collection[Die]) -> None:
         if any(die.logo for die in thrown):

@@ -161,7 +161,7 @@ class Settings:
     as_good: float = 0.85
     """After the first look, up to so many frames are averaged, if they are nearly as clear."""
     least_logo_odds: float = 0.1
-    """However many dice have shown only pips, a logo keeps this share of its odds."""
+    """However many dice have shown only pips, a logo or a numeral keeps this share of its odds."""
     die: Weights = (0.9, 1.3, 2.2, 1.5, 2.3)
     """The log odds of being a die, for each of `readings.Signs`."""
     suspect: float = 0.4
