@@ -144,3 +144,27 @@ def test_a_doubtful_thing_that_lay_long_before_the_dice_landed_gains_nothing_fro
     throw = shown(Caller(Settings()), 2.1, thing, *dice)
     assert throw.values == [4] * 6
     assert throw.together > 0.8
+
+
+def test_dice_that_hop_on_their_way_out_of_a_shaken_tray_do_not_join_the_next_throw():
+    caller, five, three = after_a_throw()
+    hops = [
+        gone(die(key, face, x + 0.2, since=1.45, arrival={Arrival.APPEARED: 1}), 1.6, touched=0)
+        for key, face, x in ((2, 5, 20), (3, 3, 25))
+    ]
+    left = [gone(each, 1.4, touched=0) for each in (five, three)]
+    throw = shown(caller, 2.3, *left, *hops, die(4, 1, 8, since=2), die(5, 1, 12, since=2))
+    assert (throw.values, throw.amends) == ([1, 1], False)
+
+
+def test_a_cloth_that_keeps_flickering_does_not_hold_up_a_throw():
+    caller, five, throws = Caller(Settings()), die(0, 5, 20, since=1), []
+    for tick in range(11, 21):
+        speck = replace(die(tick, 1, 3, since=tick / 10), die=None, presence=0.5, arrival={})
+        throws.append(shown(caller, tick / 10, five, replace(speck, brief=True)))
+    assert [throw.values for throw in throws if throw] == [[5]]
+
+
+def test_a_die_that_never_stops_flying_is_still_waited_for():
+    caller, five = Caller(Settings()), die(0, 5, 20, since=1)
+    assert not any(shown(caller, tick / 10, five, flying=True) for tick in range(9, 50))

@@ -7,10 +7,10 @@ import cv2
 import numpy as np
 import pytest
 
-from scorekeeper.simulation.stage import DiePose, Moment
+from scorekeeper.simulation.stage import WIDTH, DiePose, Moment
 from scorekeeper.vision.reading import Die, Spot
-from scorekeeper.vision.watcher import Settings, search
-from scorekeeper.vision.watcher.arrival import Sight
+from scorekeeper.vision.watcher import Settings, Watcher, search
+from scorekeeper.vision.watcher.arrival import Clues, Sight
 from scorekeeper.vision.watcher.changes import changed_places, share_stirred
 from scorekeeper.vision.watcher.history import History, Look, Pose
 from scorekeeper.vision.watcher.motion import Thumbnail
@@ -194,12 +194,48 @@ def test_in_a_dim_room_a_hand_of_the_tables_own_hue_is_seen():
     assert seen.hand_near(Spot(480, 350, SIZE, 1), 0.5) > 0.9
 
 
-@pytest.mark.parametrize(("flight", "counts"), [(1, True), (0, False)])
-def test_what_hardly_looks_like_a_die_counts_only_if_something_flew_there(flight, counts):
+@pytest.mark.parametrize(
+    ("flight", "familiar", "counts"), [(1, 0, True), (0, 0, False), (1, 1, False)]
+)
+def test_what_hardly_looks_like_a_die_counts_only_if_something_new_flew_there(
+    flight, familiar, counts
+):
+    clues = Clues(*[0] * len(Clues._fields))._replace(flight=flight, familiar=familiar)
     faint = Die(300, 200, SIZE, (1, 0, 0, 0, 0, 0), 0.9, presence=0.05)
     reader = SimpleNamespace(look=lambda *_: faint, fuse=lambda looks: looks[0])
     readings, frame, spot = Readings(reader, SETTINGS), cloth(), Spot(300, 200, SIZE, 0.4)
     readings.add(Sight(look(frame), find(frame, spot, patch_at(frame, spot))))
-    readings.read(spot.score, {Arrival.TUMBLED: 1}, flight, most=2)
+    readings.read(spot.score, {Arrival.TUMBLED: 1}, clues, most=2)
     assert readings.suspect
     assert (readings.die is not None) == counts
+
+
+@pytest.mark.slow
+def test_a_dot_in_the_cloth_does_not_stand_in_for_the_1_that_was_taken_from_it(film):
+    def dotted(rng, height, width):
+        cloth = np.full((height, width, 3), (0.75, 0.55, 0.4), np.float32)
+        edge = width / WIDTH
+        cv2.circle(cloth, (round(12 * edge), round(5 * edge)), round(0.1 * edge), (0.1,) * 3, -1)
+        return cloth
+
+    table = film(surface=dotted)
+    table.wait(0.4)
+    table.throw({0: 1, 1: 4}, places={0: (12, 5), 1: (20, 9)})
+    assert called(table) == [([1, 4], True)]
+    table.lift([0, 1])
+    table.throw({1: 3}, places={1: (20, 9)})
+    table.wait(1.2)
+    (throw,) = table.throws()
+    assert (throw.values, throw.stayed) == ([3], ())
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("turns", [2, 3])
+def test_a_die_whose_last_turns_are_too_faint_to_stir_the_scene_is_called(film, turns):
+    dull = Settings(change_levels=60, stir_levels=60, sweep_levels=60)
+    stage, watcher = film().stage, Watcher(shipped_reader(), settings=dull)
+    flight = [DiePose(24 - tick, 9, 1, 0, tick) for tick in range(8)]
+    poses = [None] * 6 + flight + [DiePose(16, 9, 3, 2 * tick) for tick in range(turns)]
+    frames = (stage.frame(Moment((pose,) if pose else ())) for pose in poses + poses[-1:] * 15)
+    views = [watcher.step(frame, tick / 10) for tick, frame in enumerate(frames)]
+    assert [view.throw.values for view in views if view.throw] == [[3]]

@@ -42,6 +42,8 @@ class Clues(NamedTuple):
     """It looked on its way as it looks now, so it slid."""
     stirred: float
     """Much of the table around it changed as it came. This shows a hand that nothing else does."""
+    familiar: float
+    """Its place looked much the same well before it came, as the table's own pattern does."""
 
 
 @dataclass(frozen=True)
@@ -103,20 +105,21 @@ def arrival_of(
     look, spot = first.look, first.match.spot
     before = history.before(look)
     waking = not before or look.time - history.began < settings.waking_s
-    if waking or before[0].margin(before[0].place_of(spot, look)) < 0:
-        return {Arrival.FOUND: 1}, None
     earlier = [each for each in before if look.time - each.time > settings.trail_s]
     recent = before[: len(before) - len(earlier)]
+    if waking or _swung_into_view(first, recent or before[:1], settings):
+        return {Arrival.FOUND: 1}, None
     if not earlier and history.looks[0].time > history.began:
         return {Arrival.FOUND: 1}, None  # It came about when the frames that are kept begin.
+    likeness = 0.0
     if spot.score < settings.likely_score or not _spun(first, recent):
         for each in earlier[:: -max(1, len(earlier) // 4)]:
-            match = find(each.frame, each.place_of(spot, look), patch)
-            if match.likeness >= settings.unturned_match:
+            likeness = max(likeness, find(each.frame, each.place_of(spot, look), patch).likeness)
+            if likeness >= settings.unturned_match:
                 return {Arrival.FOUND: 1}, None  # Something hid it for a while.
     if look.unseen_s > settings.gap_s:
         return {Arrival.UNSEEN: 1}, None
-    clues = _clues(history, first, patch, locate, settings)
+    clues = _clues(history, first, patch, locate, settings, likeness)
     odds = {
         how: math.exp(sum(weight * clue for weight, clue in zip(weights, clues, strict=True)))
         for how, weights in (
@@ -134,6 +137,13 @@ def arrival_of(
     return {how: max(each / total, settings.least_chance) for how, each in odds.items()}, clues
 
 
+def _swung_into_view(first: Sight, recent: Sequence[Look], settings: Settings) -> bool:
+    """What the picture's edge cut a moment ago did not look as it does now."""
+    spot = first.match.spot
+    least = min(each.margin(each.place_of(spot, first.look)) for each in recent)
+    return least < min(settings.half_out, first.look.margin(spot) - settings.creep)
+
+
 def _spun(first: Sight, recent: Sequence[Look]) -> bool:
     """A die that spins on the spot may look, now and then, just as it will at rest."""
     places = ((each, each.place_of(first.match.spot, first.look)) for each in recent)
@@ -142,8 +152,9 @@ def _spun(first: Sight, recent: Sequence[Look]) -> bool:
 
 
 def _clues(
-    history: History, first: Sight, patch: Picture, locate: Locate, settings: Settings
+    history: History, first: Sight, patch: Picture, locate: Locate, settings: Settings, was: float
 ) -> Clues:
+    """`was` is how like it its place looked well before."""
     look, spot = first.look, first.match.spot
     before = history.before(look)
     recent = before[:2] + [each for each in before[2:] if look.time - each.time < settings.trail_s]
@@ -177,6 +188,7 @@ def _clues(
         travel=min(1, 2 * max(travels, default=0)),
         unturned=min(max(5 * (max(likenesses, default=0) - settings.lying_match), 0), 1),
         stirred=min(max((share_stirred(recent[0], look, spot, settings) - 0.15) / 0.3, 0), 1),
+        familiar=min(max((was - 0.5) / 0.35, 0), 1),
     )
 
 

@@ -13,7 +13,7 @@ from scorekeeper.vision.watcher.ledger import Ledger
 from scorekeeper.vision.watcher.newcomers import Newcomers
 from scorekeeper.vision.watcher.readings import granted
 from scorekeeper.vision.watcher.settings import Settings
-from scorekeeper.vision.watcher.sightings import Arrival, Rest, TrackedFrame
+from scorekeeper.vision.watcher.sightings import Arrival, Rest, TrackedFrame, Whereabouts
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Caller:
         self._new = Newcomers((), (), 0, self._settings)
         self._last: Throw | None = None
         self._flown_at = self._clearly_flown_at = self._hand_at = self._accounted_at = -math.inf
-        self._flurry = math.inf
+        self._flurry, self._calm_at = math.inf, -math.inf
         self._gap: _Gap | None = None
         self._time = 0.0
 
@@ -75,6 +75,10 @@ class Caller:
             self._hand_at = time
         self._time = time
         flying = self._flying or just_flew
+        if not flying:
+            self._calm_at = time
+        if self._overdue:
+            return True
         if not self.waiting or (flying and self._new.lain_s < settings.patience_s):
             return False
         if self._gap and time - self._gap.ended < settings.handled_rest_s:
@@ -104,6 +108,13 @@ class Caller:
     @property
     def _flying(self) -> bool:
         return self._time - self._flown_at < self._settings.calm_s
+
+    @property
+    def _overdue(self) -> bool:
+        """A flickering cloth, or a hand of its colour, could hold up a throw until the next."""
+        landed, settings = self._new.landed, self._settings
+        patience_s = settings.calm_patience_s if self._calm_at > landed else settings.patience_s
+        return not self._gap and self._time - landed >= patience_s
 
     def _note_gap(self, ended: float) -> None:
         earlier = self._gap or _Gap(ended, frozenset(), in_flight=False)
@@ -244,6 +255,7 @@ class Caller:
         last = self._last
         if last is None or not last.tumbled or self._time - last.time > self._settings.amend_s:
             return None
-        moved = [entry.source.key for entry in explanation.entries if entry.source]
+        there = (e for e in explanation.entries if e.rest.whereabouts is not Whereabouts.GONE)
+        moved = [entry.source.key for entry in there if entry.source]
         new = len(explanation.with_fate(Fate.THROWN))
         return last if since <= last.time or self._known.holds(last.dice, moved, new) else None

@@ -25,6 +25,12 @@ class Newcomers:
         """Those that are, or may well be, dice."""
         self.lain_s = time - max((rest.since for rest in self.dice if rest.die), default=time)
 
+    @property
+    def landed(self) -> float:
+        """When the last die that was seen to tumble stopped; endless if there is none."""
+        tumbled = (r for r in self.dice if r.die and r.came(Arrival.TUMBLED) > 0.5)
+        return max((rest.since for rest in tumbled), default=math.inf)
+
     def settled(self, hand_at_work: bool) -> bool:
         settings, lain_s = self._settings, self.lain_s
         if any(self._young(rest) for rest in self.dice) and lain_s < settings.patience_s:

@@ -13,7 +13,7 @@ from scorekeeper.vision.reader.calibration import log_odds
 from scorekeeper.vision.reader.crops import crop
 from scorekeeper.vision.reading import Die, Frame, Reading, Spot
 from scorekeeper.vision.throws import FollowedDie
-from scorekeeper.vision.watcher.arrival import Sight
+from scorekeeper.vision.watcher.arrival import Clues, Sight
 from scorekeeper.vision.watcher.history import Box
 from scorekeeper.vision.watcher.settings import Settings
 from scorekeeper.vision.watcher.sightings import Arrival
@@ -67,6 +67,8 @@ class Signs(NamedTuple):
     handled: float
     flew: float
     """It tumbled, and something moved towards it. Print that flickers can seem to tumble too."""
+    familiar: float
+    """As in `arrival.Clues`."""
 
 
 @dataclass
@@ -135,15 +137,15 @@ class Readings:
         return self.count < (self._settings.least_looks if clear else self._settings.most_looks)
 
     def read(
-        self, score: float, arrival: Mapping[Arrival, float], flight: float, most: int
+        self, score: float, arrival: Mapping[Arrival, float], clues: Clues | None, most: int
     ) -> None:
         """`score` is the best that the locator has given it."""
-        self._weigh(arrival, flight)
+        self._weigh(arrival, clues)
         for _ in range(most):
             if self.wanted and (frame := self._worth_reading()):
                 frame.reads += 1
                 self._read(frame.quality, frame.sight, score)
-                self._weigh(arrival, flight)
+                self._weigh(arrival, clues)
 
     def _worth_reading(self) -> _Frame | None:
         """Frames take turns, and in the end only one that is better than those read counts."""
@@ -176,13 +178,14 @@ class Readings:
         face = self._reader.fuse([read.die for read in self._best])
         self._face = FollowedDie(**vars(face), id=0, picture=picture)
 
-    def _weigh(self, arrival: Mapping[Arrival, float], flight: float) -> None:
+    def _weigh(self, arrival: Mapping[Arrival, float], clues: Clues | None) -> None:
         """What it shows is kept apart from whether it is a die, on which its arrival bears too."""
         if (face := self._face) is None:
             return
         looks = fmean(log_odds(read.die.presence) for read in self._best)
         tumbled, handled = (arrival.get(how, 0) for how in (Arrival.TUMBLED, Arrival.HANDLED))
-        self.signs = Signs(1, looks, tumbled, handled, tumbled * flight)
+        flight, familiar = (clues.flight, clues.familiar) if clues else (0, 0)
+        self.signs = Signs(1, looks, tumbled, handled, tumbled * flight, familiar)
         total = sum(a * b for a, b in zip(self._settings.die, self.signs, strict=True))
         self.presence = presence = (1 + math.tanh(total / 2)) / 2
         doubts = face.doubts | weakest({Doubt.MAYBE_NO_DIE: presence})

@@ -75,7 +75,8 @@ class Search:
         return [look.place_of(spot, seen) for seen, spot in self._landings]
 
     def where_things_stopped(self, look: Look, scene: Scene) -> None:
-        if look.time - self._searched_at < self._settings.search_s:
+        # A find that did not keep still is forgotten after this look, so it cannot wait.
+        if look.time - self._searched_at < self._settings.search_s and not self._tracker.restless:
             return
         boxes, size = scene.places_to_search(), self.size_in(max(look.frame.shape))
         for spot in self._tracker.lost:

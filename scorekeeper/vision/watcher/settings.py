@@ -42,6 +42,8 @@ class Settings:
     """Thumbnail pixels: a movement that is only measuring noise, and how far off a bearing is."""
     seen_again: float = 0.6
     """The correlation from which a corner gives a bearing."""
+    coarse: float = 0.15
+    """Its bearings count in full if this share of its contrast outlasts a blur."""
     landmark_s: float = 0.7
     weak_landmark: float = 0.2
     """A corner counts in full once it has lain so long, and at least this much. Hands rest too."""
@@ -50,7 +52,9 @@ class Settings:
     standing_s: float = 1
     """So many must agree to move a camera that has just moved, and one that has stood so long."""
     sway_speed: float = 50
-    """Thumbnail pixels a second. Hands are quicker, so a start this fast takes one more bearing."""
+    top_speed_s: float = 3
+    """Thumbnail pixels a second. Hands and dice are quicker, so to go this much faster than it
+    has within that time takes one more bearing."""
 
     # Hands, and things in flight
     least_thing: float = 0.2
@@ -108,6 +112,9 @@ class Settings:
     stopped; and that it is lying even though it seems to drift."""
     jolted_match: float = 0.88
     """The same for finding it up to half a width from where it should be."""
+    faded: float = 5
+    """What matches only fairly after a hand has passed is not that die, if it no longer looks like
+    one and has lost so much of the reader's log odds."""
     creep: float = 0.08
     """How far a die that has stopped may seem to stray between two looks, the camera aside."""
     same_place: float = 0.5
@@ -145,8 +152,8 @@ class Settings:
     glimpse_reach: float = 2.5
     glimpse_score: float = 0.3
     """The locator looks for it on its way at such intervals, this far off, down to this score."""
-    tumbled: Weights = (-3.6, -0.3, -0.3, -0.4, 3.2, 8.0, 2.2, -1.0, -2.6)
-    handled: Weights = (-3.5, 1.8, 0.7, 3.8, 0.8, 2.2, 1.0, 3.0, 0.9)
+    tumbled: Weights = (-3.6, -0.3, -0.3, -0.4, 3.2, 8.0, 2.2, -1.0, -2.6, -5.0)
+    handled: Weights = (-3.5, 1.8, 0.7, 3.8, 0.8, 2.2, 1.0, 3.0, 0.9, -3.0)
     """The log odds of arriving so, against merely appearing, for each of `arrival.Clues`."""
     least_chance: float = 0.004
     """No way of arriving is ever held less likely than this."""
@@ -162,7 +169,7 @@ class Settings:
     """After the first look, up to so many frames are averaged, if they are nearly as clear."""
     least_logo_odds: float = 0.1
     """However many dice have shown only pips, a logo or a numeral keeps this share of its odds."""
-    die: Weights = (0.9, 1.3, 2.2, 1.5, 2.3)
+    die: Weights = (1.1, 1.3, 2.2, 1.5, 2.1, -4.0)
     """The log odds of being a die, for each of `readings.Signs`."""
     suspect: float = 0.4
     """The chance of being a die, for something that arrived and is not read as one, is at least
@@ -194,6 +201,8 @@ class Settings:
     edge_patience_s: float = 0.4
     patience_s: float = 5
     """How long other movement may hold up lying dice: at the picture's edge, and within it."""
+    calm_patience_s: float = 0.9
+    """The same for anything at all, once nothing has flown for a moment since they landed."""
     clearer_s: float = 0.6
     """How long a clearer look at an unsure die is waited for."""
     amend_s: float = 2

@@ -37,7 +37,7 @@ class _Bearings(NamedTuple):
 class Sway:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self._steady_s = math.inf
+        self._steady_s, self._top_speed = math.inf, 0.0
 
     def shift(
         self, before: Thumbnail, after: Thumbnail, step_s: float, hands: Picture, still_s: Picture
@@ -48,6 +48,7 @@ class Sway:
         """
         settings = self._settings
         self._steady_s += step_s
+        self._top_speed *= math.exp(-step_s / settings.top_speed_s)
         start, end = _followed_corners(before.grey, after.grey, ~hands)
         stayed = np.hypot(*(end - start).T) < settings.least_shift
         if 2 * stayed.sum() >= len(stayed):
@@ -58,11 +59,12 @@ class Sway:
         fit, support = _fit(
             _bearings(before.grey, after.grey, start, end, weights, settings), settings
         )
-        haste = np.hypot(*fit[:2]) / step_s / settings.sway_speed
+        speed = math.hypot(*fit[:2]) / step_s
+        haste = max(0, speed - self._top_speed) / settings.sway_speed
         standing = self._steady_s > settings.standing_s
-        if support < (settings.first_bearings + haste**2 if standing else settings.least_bearings):
+        if support < (settings.first_bearings if standing else settings.least_bearings) + haste**2:
             return None
-        self._steady_s = 0
+        self._steady_s, self._top_speed = 0, max(speed, self._top_speed)
         zoom, turn = fit[2:] / middle.max()
         change = np.array([[zoom, -turn], [turn, zoom]])
         return np.column_stack([np.eye(2) + change, fit[:2] - change @ middle])
@@ -100,7 +102,9 @@ def _bearings(
     was, now = directions @ was, directions @ now
     likeness = (was * now).sum(2) / np.sqrt(np.abs(energy) * (now * now).sum(2) + 1)
     trust = np.clip(5 * (likeness - settings.seen_again), 0, 1) * (energy > _STRIPE * energy[:, 1:])
-    trust *= weights[:, None]
+    # A fine weave is seen again a thread further on too, so coarser landmarks count for more.
+    coarse = (_slopes(cv2.blur(old, (5, 5)), start) ** 2).sum((1, 2)) / (energy.sum(1) + 1)
+    trust *= (weights * np.minimum(coarse / settings.coarse, 1) ** 2)[:, None]
     moved = (directions @ (end - start)[..., None])[..., 0]
     steps = ((moved * (trust > 0))[:, None] @ directions)[:, 0]
     # A stripe's direction is known only roughly, so a long slip along it spoils its bearing.

@@ -38,6 +38,8 @@ class Track:
     """How many of its frames have come in a row. A spinning die looks the same now and then."""
     turned_at: float = -math.inf
     """When something last moved in its place, and it was not to be seen there."""
+    disturbed: bool = False
+    """It has been out of sight, or under a hand, since it was last known to be a die."""
     shadow: bool = False
     """It is another die's shadow."""
     judged: bool = False

@@ -9,6 +9,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
+from scorekeeper.vision.reader.calibration import log_odds
 from scorekeeper.vision.reading import Spot, distance
 from scorekeeper.vision.watcher.arrival import (
     Sight,
@@ -18,9 +19,9 @@ from scorekeeper.vision.watcher.arrival import (
     since_it_moved,
 )
 from scorekeeper.vision.watcher.fixtures import Fixtures
-from scorekeeper.vision.watcher.history import History, Look
+from scorekeeper.vision.watcher.history import Box, History, Look
 from scorekeeper.vision.watcher.logo_odds import LogoOdds
-from scorekeeper.vision.watcher.patches import find, patch_at
+from scorekeeper.vision.watcher.patches import Match, find, patch_at
 from scorekeeper.vision.watcher.readings import DiceReader, Readings, locate_in
 from scorekeeper.vision.watcher.scene import Scene
 from scorekeeper.vision.watcher.settings import Settings
@@ -99,7 +100,7 @@ class Tracker:
             flew = track.arrival.get(Arrival.TUMBLED, 0) * flight
             score = max(track.spot.score, settings.solid_score * flew)
             most = settings.views if track.in_place else settings.views * settings.best_looks
-            track.readings.read(score, self._own_arrival(track), flight, most)
+            track.readings.read(score, self._own_arrival(track), track.clues, most)
         heirs = [track for track in new if self._counts(track)]
         self.tracks = [t for t in self.tracks if not any(self._succeeds(h, t) for h in heirs)]
 
@@ -146,7 +147,13 @@ class Tracker:
                 match = jolted
         resting = at_rest(match, track.spot, was, hand, settings)
         proven = track.judged or track.until - track.since > 2 * settings.rest_s
+        track.disturbed |= hand or not track.in_place
         if resting or (proven and match.likeness >= settings.lying_match):
+            if track.judged and track.disturbed and not hand:
+                track.disturbed = False
+                if self._only_cloth(track, look, match):
+                    track.whereabouts, track.touched = Whereabouts.GONE, 1
+                    return
             if track.whereabouts is not Whereabouts.HELD or self._let_go(track, look, scene):
                 track.whereabouts = Whereabouts.LYING
             if not track.judged:
@@ -170,6 +177,16 @@ class Tracker:
             gone = track.whereabouts is Whereabouts.LOST and track.lost_s >= settings.lost_s / 2
             track.whereabouts = Whereabouts.GONE if gone else Whereabouts.LOST
             track.lost_s += min(look.unseen_s, settings.lost_s)
+
+    def _only_cloth(self, track: Track, look: Look, match: Match) -> bool:
+        """Where a 1 was taken from, a dot in the pattern can match its picture fairly well."""
+        if match.likeness >= self._settings.unturned_match:
+            return False
+        spot = match.spot
+        finds = locate_in(self._reader, look.frame, Box.around(spot, spot.size / 2), spot.size)
+        score = max([self._settings.weak_score, *(each.score for each in finds)])
+        seen = self._reader.look(look.frame, replace(spot, score=score), 0, (), 1)
+        return log_odds(seen.presence) < min(0, track.readings.looks - self._settings.faded)
 
     def _let_go(self, track: Track, look: Look, scene: Scene) -> bool:
         """A hand that keeps still is soon no longer seen, but holds the die until it moves off."""
