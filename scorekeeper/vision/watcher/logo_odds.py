@@ -9,7 +9,7 @@ _PIPS_ON_A_LOGO_DIE = 5 / 6
 
 
 class LogoOdds:
-    """Glare or marbling can pass for a logo or a numeral, but a real one would soon have come up."""
+    """Glare or marbling can pass for a logo or a numeral, but a real one would soon come up."""
 
     def __init__(self, settings: Settings) -> None:
         self._least = settings.least_logo_odds

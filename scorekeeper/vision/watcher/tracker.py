@@ -156,11 +156,7 @@ class Tracker:
                     return
             if track.whereabouts is not Whereabouts.HELD or self._let_go(track, look, scene):
                 track.whereabouts = Whereabouts.LYING
-            if not track.judged:
-                if track.turned_at > track.until:  # It may now show a face that is only alike.
-                    track.readings = Readings(self._reader, settings, self.logos.odds)
-                track.readings.add(Sight(look, match))
-            track.lie(match.spot, look.time)
+            self._see_lying(track, Sight(look, match))
             return
         track.unbroken = 0
         if scene.changed_near(track.spot) and not hand:
@@ -177,6 +173,13 @@ class Tracker:
             gone = track.whereabouts is Whereabouts.LOST and track.lost_s >= settings.lost_s / 2
             track.whereabouts = Whereabouts.GONE if gone else Whereabouts.LOST
             track.lost_s += min(look.unseen_s, settings.lost_s)
+
+    def _see_lying(self, track: Track, sight: Sight) -> None:
+        if not track.judged:
+            if track.turned_at > track.until:  # It may now show a face that is only alike.
+                track.readings = Readings(self._reader, self._settings, self.logos.odds)
+            track.readings.add(sight)
+        track.lie(sight.match.spot, sight.look.time)
 
     def _only_cloth(self, track: Track, look: Look, match: Match) -> bool:
         """Where a 1 was taken from, a dot in the pattern can match its picture fairly well."""
@@ -260,7 +263,7 @@ class Tracker:
                 place = replace(track.spot, x=now.match.spot.x, y=now.match.spot.y)
                 match = find(now.look.frame, place, track.patch, far=True)
                 if match.likeness >= settings.jolted_match:
-                    track.lie(match.spot, now.look.time)
+                    self._see_lying(track, Sight(now.look, match))
                     track.whereabouts, track.superseded = Whereabouts.LYING, False
                     return True
         return False
