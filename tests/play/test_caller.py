@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import pytest
+
 from scorekeeper.vision.doubt import Doubt
 from scorekeeper.vision.reading import Spot
 from scorekeeper.vision.throws import FollowedDie
@@ -22,9 +24,9 @@ def gone(rest, at, touched):
     return replace(rest, until=at, whereabouts=Whereabouts.GONE, touched=touched)
 
 
-def shown(caller, time, *rests, flying=False):
+def shown(caller, time, *rests, **frame):
     rests = tuple(replace(rest, until=time) if rest.in_place else rest for rest in rests)
-    return caller.account() if caller.see(TrackedFrame(time, rests, flying)) else None
+    return caller.account() if caller.see(TrackedFrame(time, rests, **frame)) else None
 
 
 def after_a_throw():
@@ -165,6 +167,14 @@ def test_a_cloth_that_keeps_flickering_does_not_hold_up_a_throw():
     assert [throw.values for throw in throws if throw] == [[5]]
 
 
-def test_a_die_that_never_stops_flying_is_still_waited_for():
+@pytest.mark.parametrize(
+    ("lull", "spinning", "called"),
+    [(True, False, True), (True, True, False), (False, False, False)],
+)
+def test_after_a_lull_only_a_spinning_die_holds_up_a_throw(lull, spinning, called):
     caller, five = Caller(Settings()), die(0, 5, 20, since=1)
-    assert not any(shown(caller, tick / 10, five, flying=True) for tick in range(9, 50))
+    assert shown(caller, 1.1, five, flying=not lull) is None
+    later = (
+        shown(caller, tick / 10, five, flying=True, spinning=spinning) for tick in range(12, 50)
+    )
+    assert any(later) == called

@@ -77,6 +77,8 @@ class Caller:
         flying = self._flying or just_flew
         if not flying:
             self._calm_at = time
+        elif frame.spinning:
+            self._calm_at = -math.inf
         if self._overdue:
             return True
         if not self.waiting or (flying and self._new.lain_s < settings.patience_s):

@@ -84,3 +84,5 @@ class TrackedFrame:
     """A hand is at work."""
     gap: bool = False
     """The table went unseen before this frame."""
+    spinning: bool = False
+    """Something that looks like a die, and not only moves like one, has not kept still."""

@@ -155,6 +155,7 @@ class Watcher:
             flying_at_edge=not all(clear),
             hand=bool(look.hands.any()),
             gap=look.unseen_s > self._settings.gap_s,
+            spinning=bool(self.tracker.restless),
         )
 
 
