@@ -72,6 +72,18 @@ def matched(labels: Sequence[Label], calls: Sequence[Throw]) -> list[Throw]:
     return early
 
 
+def clips_in(folder: Path) -> list[dict[str, Any]]:
+    try:
+        lines = (folder / "labels.jsonl").read_bytes().splitlines()
+        return [json.loads(line) for line in lines if line.strip()]
+    except (OSError, ValueError) as error:
+        raise click.ClickException(f"Cannot read labels.jsonl in {folder}: {error}") from error
+
+
+def labels_of(clip: dict[str, Any]) -> list[Label]:
+    return [Label(sorted(throw["values"]), throw["rest_s"], []) for throw in clip["throws"]]
+
+
 def calls_in(path: Path, logo: int | None) -> list[Throw]:
     try:
         return list(throws_in(VideoFile(path).read_once(), Reader(MODELS_DIR, logo)))
@@ -98,16 +110,12 @@ def against_the_recording(recorded: Sequence[dict[str, Any]], calls: Sequence[Th
     help="In these clips together, 12 throws in 13 must be called, right or unsure.",
 )
 def main(folder: Path, check: bool, hard: bool, may_ask: Sequence[str]) -> None:
-    try:
-        lines = (folder / "labels.jsonl").read_bytes().splitlines()
-        clips = [json.loads(line) for line in lines if line.strip()]
-    except (OSError, ValueError) as error:
-        raise click.ClickException(f"Cannot read labels.jsonl in {folder}: {error}") from error
+    clips = clips_in(folder)
     if unknown := set(may_ask) - {Path(clip["file"]).stem for clip in clips}:
         raise click.BadParameter(f"There is no clip called {min(unknown)}.")
     met, called = 0, list[bool]()
     for clip in clips:
-        labels = [Label(sorted(throw["values"]), throw["rest_s"], []) for throw in clip["throws"]]
+        labels = labels_of(clip)
         calls = calls_in(folder / clip["file"], clip.get("logo"))
         early = matched(labels, [call for call in calls if call.dice])
         if Path(clip["file"]).stem in may_ask:

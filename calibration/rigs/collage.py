@@ -1,9 +1,8 @@
-"""Draws a moment at the table from cut-outs, and spoils it as cameras do."""
+"""Draws a moment at the table from cut-outs, and films it with a faulty camera."""
 
 import functools
 import math
 from collections.abc import Collection
-from enum import StrEnum, auto
 
 import cv2
 import numpy as np
@@ -17,9 +16,10 @@ from calibration.rigs.cutouts import (
     Props,
     drawn_hand,
 )
+from calibration.rigs.faulty_camera import Fault, FaultyCamera
 from scorekeeper.simulation.optics import smear
-from scorekeeper.simulation.paint import Floats, blurred, three, to_bytes
-from scorekeeper.simulation.stage import YAWS, Bytes, DiePose, Layer, Moment, grainy
+from scorekeeper.simulation.paint import blurred, three, to_bytes
+from scorekeeper.simulation.stage import YAWS, Bytes, DiePose, Layer, Moment
 from scorekeeper.simulation.tabletop import SCREEN_X, Point
 
 _MARGIN = 1.5
@@ -28,23 +28,13 @@ _VIEWS = (640, 24), (640, 21), (800, 28), (960, 32)
 """A frame's width, in pixels and in die edges."""
 
 
-class Fault(StrEnum):
-    SWAY = auto()
-    FOCUS = auto()
-    EXPOSURE = auto()
-    BANDS = auto()
-    DIM = auto()
-    SHADOW = auto()
-    JPEG = auto()
-
-
 class Collage:
     """One table, with its dice, its hand and its camera. Set `time` before each frame."""
 
     def __init__(
         self, rng: Generator, props: Props, faults: Collection[Fault], tablet: bool
     ) -> None:
-        self._rng, self._faults, self.time = rng, faults, 0.0
+        self._rng, self.time = rng, 0.0
         width, across = _VIEWS[rng.integers(len(_VIEWS))]
         self._size = width, width * 9 // 16 if across > 24 else width * 3 // 4
         self.edge = width / across
@@ -62,63 +52,17 @@ class Collage:
         self._die = functools.cache(self._draw_die)
         hand = props.real_hand(rng) if rng.random() < 0.6 else drawn_hand(rng)
         self._hand = self._draw_hand(hand, rng.uniform(-25, 25))
-        self._phases, self._rates = rng.uniform(0, 7, 8), rng.uniform(0.6, 1.4, 8)
-        self._strength = rng.uniform(0.5, 1)
+        self._camera = FaultyCamera(rng, faults, self._size, self.edge, self._margin)
         self._drawn: tuple[Moment, Bytes] = Moment(), self._table
 
     def frame(self, moment: Moment, light: float = 1) -> Bytes:
         if moment != self._drawn[0]:
             self._drawn = moment, self._draw(moment)
-        picture, faults, strength = self._view(self._drawn[1]), self._faults, self._strength
-        if Fault.FOCUS in faults and (hunt := self._wave(3, 0.3) - 0.5) > 0.1:
-            picture = cv2.GaussianBlur(picture, (0, 0), hunt * strength * self.edge / 6)
-        if Fault.BANDS in faults or Fault.SHADOW in faults:
-            picture = cv2.multiply(picture, self._shading(), scale=1 / 255)
-        if Fault.EXPOSURE in faults:
-            light *= 1 + 0.3 * strength * self._wave(4, 0.6)
-        dim = strength * (Fault.DIM in faults)
-        picture = grainy(self._rng, picture, light * (1 - 0.6 * dim), 2 + 5 * dim)
-        if Fault.JPEG in faults:
-            quality = [cv2.IMWRITE_JPEG_QUALITY, round(55 - 35 * strength)]
-            jpeg = cv2.imencode(".jpg", picture, quality)[1]
-            return np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_COLOR), np.uint8)
-        return np.asarray(picture, np.uint8)
+        return self._camera.shoot(self._drawn[1], self.time, light)
 
     def in_frame(self, place: Point) -> Point:
-        x, y = self._camera() @ (*(self._margin + self.edge * each for each in place), 1)
+        x, y = self._camera.aim() @ (*(self._margin + self.edge * each for each in place), 1)
         return float(x), float(y)
-
-    def _wave(self, which: int, per_second: float) -> float:
-        return math.sin(
-            math.tau * per_second * self._rates[which] * self.time + self._phases[which]
-        )
-
-    def _camera(self) -> Floats:
-        sway = self._strength * (Fault.SWAY in self._faults)
-        move = cv2.getRotationMatrix2D(
-            (self._size[0] / 2, self._size[1] / 2), sway * self._wave(2, 0.25), 1
-        )
-        for axis in 0, 1:
-            off = 0.8 * self._wave(axis, 0.4) + 0.08 * self._wave(6 + axis, 2.2)
-            move[axis, 2] += sway * off * self.edge - self._margin
-        return move
-
-    def _view(self, table: Bytes) -> Floats:
-        if Fault.SWAY in self._faults:
-            return cv2.warpAffine(table, self._camera(), self._size)
-        return table[self._margin : -self._margin, self._margin : -self._margin]
-
-    def _shading(self) -> Floats:
-        """The share of the light that rolling bands and a passer-by's shadow leave, of 255."""
-        down, across = np.ogrid[0:1:48j, 0:1:24j]
-        light = np.ones((48, 24))
-        if Fault.BANDS in self._faults:
-            roll = math.tau * (3 * self._rates[5] * down + 1.3 * self.time)
-            light *= 1 - 0.1 * self._strength * (1 + np.sin(roll))
-        if Fault.SHADOW in self._faults:
-            off = across + 0.3 * down - 0.65 - 0.8 * self._wave(5, 0.15)
-            light *= 1 - 0.5 * self._strength * np.exp(-((off / 0.17) ** 4))
-        return cv2.cvtColor(cv2.resize(to_bytes(light), self._size), cv2.COLOR_GRAY2BGR)
 
     def _draw(self, moment: Moment) -> Bytes:
         picture = self._table.copy()

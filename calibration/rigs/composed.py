@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from calibration.rigs.collage import Collage, Fault
+from calibration.rigs.collage import Collage
 from calibration.rigs.cutouts import Props
+from calibration.rigs.faulty_camera import FRAME_RATES, some_faults
 from calibration.rigs.players import Keeping
 from scorekeeper.game.actions import KeepDice, Roll
 from scorekeeper.game.game import Game, after
@@ -17,7 +18,6 @@ from scorekeeper.simulation.tabletop import DICE, Point, Tabletop
 from scorekeeper.vision.cameras.source import Pacer, Shot
 from scorekeeper.vision.watcher.sightings import Arrival
 
-FRAME_RATES = 5, 8, 10, 15, 20, 30
 CALM_EVERY = 4
 """One seed in so many is played at a calm pace, under a steady camera."""
 
@@ -44,8 +44,8 @@ class ComposedGame(Tabletop[Collage]):
     def __init__(self, props: Props, seed: int, throws: int) -> None:
         rng = np.random.default_rng(seed)
         self.calm = seed % CALM_EVERY == 0
-        count = 0 if self.calm else rng.integers(1, 4)
-        self.faults = sorted(list(Fault)[each] for each in rng.permutation(len(Fault))[:count])
+        count = 0 if self.calm else int(rng.integers(1, 4))
+        self.faults = some_faults(rng, count)
         self.per_second = int(rng.choice(FRAME_RATES[2 * self.calm :]))
         self.keeping = list(Keeping)[rng.integers(len(Keeping))]
         self.brisk = not self.calm and rng.random() < 0.75
