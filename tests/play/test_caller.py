@@ -178,3 +178,18 @@ def test_after_a_lull_only_a_spinning_die_holds_up_a_throw(lull, spinning, calle
         shown(caller, tick / 10, five, flying=True, spinning=spinning) for tick in range(12, 50)
     )
     assert any(later) == called
+
+
+def test_a_lone_die_from_nowhere_is_offered_where_no_screen_was_ever_seen():
+    caller, five, three = after_a_throw()
+    unseen = {Arrival.TUMBLED: 0.03, Arrival.HANDLED: 0.03, Arrival.APPEARED: 0.94}
+    throw = shown(caller, 6.4, five, gone(three, 4, touched=1), die(2, 5, 12, 6, unseen))
+    assert (throw.values, throw.tumbled) == ([5], False)
+
+
+def test_a_die_of_a_shaken_tray_that_lands_where_it_lay_is_not_silently_left_out():
+    caller, five, three = after_a_throw()
+    hop = gone(die(2, 3, 25.2, since=3.6), 4.1, touched=0)
+    left = gone(five, 4.1, touched=0), gone(three, 3.8, touched=0)
+    throw = shown(caller, 4.8, *left, hop, die(3, 5, 21, since=4.25), die(4, 2, 22, since=4.6))
+    assert throw.values == [2, 5] or not throw.sure

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 import pytest
 
-from scorekeeper.simulation.stage import WIDTH, DiePose, Moment
+from scorekeeper.simulation.stage import WIDTH, DiePose, Moment, grainy
 from scorekeeper.vision.reading import Die, Spot
 from scorekeeper.vision.watcher import Settings, Watcher, search
 from scorekeeper.vision.watcher.arrival import Clues, Sight
@@ -192,6 +192,25 @@ def test_in_a_dim_room_a_hand_of_the_tables_own_hue_is_seen():
         frame = arm(reach)
         seen = scene.advance(frame, Thumbnail.of(frame, SETTINGS), tick / 15, 1 / 15, SIZE, ())
     assert seen.hand_near(Spot(480, 350, SIZE, 1), 0.5) > 0.9
+
+
+@pytest.mark.parametrize(("solid", "light"), [(True, 0.7), (True, 1.3), (False, 0.6)])
+def test_on_wood_an_arm_of_its_hue_is_a_hand_and_a_shadow_is_not(solid, light):
+    rng = np.random.default_rng(0)
+    grain = cv2.resize(rng.normal(1, 0.06, (90, 12)), (960, 540))[..., None]
+    wood = np.array((70, 100, 140))
+
+    def seen(reach):
+        arm = cv2.line(np.zeros((540, 960)), (480, 700), (480, 700 - reach), 1, 120)
+        cover = cv2.GaussianBlur(arm, (0, 0), 3 if solid else 12)[..., None]
+        frame = wood * (grain * (1 - cover) + light * cover * (1 if solid else grain))
+        return grainy(rng, frame.astype(np.uint8), 1, 2)
+
+    scene = Scene(Thumbnail.of(seen(0), SETTINGS), SETTINGS)
+    for tick, reach in enumerate(range(1, 500, 60)):
+        frame = seen(reach)
+        last = scene.advance(frame, Thumbnail.of(frame, SETTINGS), tick / 15, 1 / 15, SIZE, ())
+    assert last.hand_near(Spot(480, 350, SIZE, 1), 0.5) == solid
 
 
 @pytest.mark.parametrize(

@@ -105,10 +105,10 @@ def arrival_of(
     look, spot = first.look, first.match.spot
     before = history.before(look)
     waking = not before or look.time - history.began < settings.waking_s
+    if waking or before[0].margin(before[0].place_of(spot, look)) < 0:
+        return {Arrival.FOUND: 1}, None
     earlier = [each for each in before if look.time - each.time > settings.trail_s]
     recent = before[: len(before) - len(earlier)]
-    if waking or _swung_into_view(first, recent or before[:1], settings):
-        return {Arrival.FOUND: 1}, None
     if not earlier and history.looks[0].time > history.began:
         return {Arrival.FOUND: 1}, None  # It came about when the frames that are kept begin.
     likeness = 0.0
@@ -120,6 +120,8 @@ def arrival_of(
     if look.unseen_s > settings.gap_s:
         return {Arrival.UNSEEN: 1}, None
     clues = _clues(history, first, patch, locate, settings, likeness)
+    if not clues.flight and _swung_into_view(first, recent or before[:1], settings):
+        return {Arrival.FOUND: 1}, None
     odds = {
         how: math.exp(sum(weight * clue for weight, clue in zip(weights, clues, strict=True)))
         for how, weights in (

@@ -12,7 +12,7 @@ from scorekeeper.vision.reading import Spot, distance
 from scorekeeper.vision.watcher.explanations import Balance, Entry, Explanation, Fate
 from scorekeeper.vision.watcher.links import Links
 from scorekeeper.vision.watcher.settings import Settings
-from scorekeeper.vision.watcher.sightings import Arrival, Rest
+from scorekeeper.vision.watcher.sightings import Arrival, Rest, Whereabouts
 
 _BEAM = 200
 """Part explanations that are carried on from one die to the next."""
@@ -76,6 +76,8 @@ class Ledger:
         odds = self._odds
         found = {entry.source.key for entry in entries if entry.source}
         lately = [rest for rest in self._missing if self._first - rest.until < odds.history_s]
+        # To be glimpsed on its way does not explain where a die went.
+        lately += [e.rest for e in entries if e.source and e.rest.whereabouts is Whereabouts.GONE]
         gone = [rest for rest in lately if rest.key not in found]
         # What was never surely a die needs no hand to take it.
         taken = [max(rest.touched, 1 - rest.presence) for rest in gone]
@@ -92,6 +94,7 @@ class Ledger:
             max(min(taken, default=1), vanished * (odds.jolted if pushed else 1))
             * (odds.bumped if any(entry.unaided for entry in entries) else 1)
             * odds.drawn_alone**alone
+            * (odds.first_screen if 0 < alone == len(drawn) and not self._books.screens else 1)
             * odds.two_hands ** self._out_of_reach(entries)
             * odds.seventh_die ** max(0, len(thrown) - odds.set_size)
             * odds.extra_die ** max(0, dice - self._books.room)

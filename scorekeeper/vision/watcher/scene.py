@@ -27,6 +27,7 @@ from scorekeeper.vision.watcher.motion import (
     tinted_pixels,
     unlike,
 )
+from scorekeeper.vision.watcher.outlines import outlined_hands
 from scorekeeper.vision.watcher.settings import Settings
 from scorekeeper.vision.watcher.sway import Sway
 
@@ -183,6 +184,9 @@ class Scene:
         if max(self.thumbnail.light) < settings.dim_level:
             gain = cv2.subtract(self.thumbnail.shading, cv2.cvtColor(table, cv2.COLOR_BGR2GRAY))
             things |= opened(cv2.inRange(gain, settings.bright_levels, 255), self._width)
+        things |= outlined_hands(
+            self.thumbnail, table_detail, foreign, things, self._width, settings
+        )
         self._things = closed(things, 0.4 * self._width + 1)
         return foreign
 
@@ -241,7 +245,7 @@ class Scene:
         return share_of(self._hands, middle, 1, self.thumbnail.scale) > 0.5
 
     def _filled(self, hands: Picture, foreign: Picture) -> Picture:
-        narrow, wide = (closed(hands, gap * self._width) for gap in (1, 3.5))
+        narrow, wide = (closed(hands, gap * self._width) for gap in (1, self._settings.hand_width))
         return narrow | (wide & foreign)
 
     def _renew(self, table: Picture, detail: Picture, dice: Picture, foreign: Picture) -> None:

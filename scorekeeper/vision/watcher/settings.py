@@ -67,6 +67,14 @@ class Settings:
     bright_levels: float = 24
     """In a picture this dim, noise drowns a hand's detail and hue, so what is this much brighter
     than the table counts too. In more light, that is as often where a shadow has left."""
+    least_outlined: float = 6
+    outline: float = 0.4
+    outline_noise: float = 2
+    grain_shows: float = 0.5
+    """So does an area this large that reaches in like a shadow, if this share of its rim stands
+    out from the noise by this factor, and it correlates with the table's grain less than this."""
+    hand_width: float = 3.5
+    """Between parts of a hand this far apart, whatever is not the table is the hand too."""
     most_heap: float = 20
     """A hand smaller than this may be a heap of dice and their shadows, so it is searched."""
     least_stir: float = 0.08
@@ -119,6 +127,8 @@ class Settings:
     """How far a die that has stopped may seem to stray between two looks, the camera aside."""
     same_place: float = 0.5
     """Two finds this close are one die."""
+    rim: float = 1.7
+    """Movement no wider than this, around a die that lies still, is not another die's."""
     covered: float = 0.12
     """The share of its surroundings that a hand must fill to hide or hold a die."""
     held_s: float = 8
@@ -251,6 +261,8 @@ class Settings:
     drawn_alone: float = 0.1
     drawn_reach: float = 3
     """A die is drawn with no other within this reach, where none has been drawn before."""
+    first_screen: float = 0.2
+    """A screen has never shown a row of dice, and now shows only such a die."""
     on_screen: float = 0.1
     """A real die lies where pictures of dice were drawn, and was not seen to tumble there."""
     stray: float = 0.05

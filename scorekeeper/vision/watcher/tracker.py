@@ -52,6 +52,16 @@ class Tracker:
         lost = [t.spot for t in self.tracks if t.whereabouts is Whereabouts.LOST and t.readings.die]
         return lost + self.restless
 
+    def lies_in(self, box: Box) -> bool:
+        """Is what seems to move there only the rim of a die that keeps still?"""
+        settings = self._settings
+        return any(
+            box.length < settings.rim * track.spot.size
+            and self._same_place(box.middle(track.spot.size), track.spot)
+            for track in self.tracks
+            if track.readings.die and track.unbroken > settings.least_frames
+        )
+
     def follow(self, look: Look, last: Look, scene: Scene) -> None:
         self.restless = []
         for track in self.tracks:
@@ -127,6 +137,10 @@ class Tracker:
 
     def _is_back(self, look: Look, spot: Spot) -> bool:
         """A die given up for gone was only covered, if it lies there just as it did."""
+        for each in look, *self._history.before(look)[:1]:
+            boxes = (box for box in each.flying if not box.distance_to(spot))
+            if any(box.length < self._settings.size_range[1] * spot.size for box in boxes):
+                return False  # Another may land just so.
         for track in self.tracks:
             if track.judged and not track.in_place and self._same_place(track.spot, spot):
                 match = find(look.frame, track.spot, track.patch)

@@ -145,7 +145,8 @@ class Watcher:
             return float(cv2.pointPolygonTest(corners, (spot.x, spot.y), True) / spot.size / half)
 
         fits = partial(search.fits, size=search.shown_size)
-        moving = [box.middle(size) for box in look.flying] + self.tracker.restless
+        moving = [box.middle(size) for box in look.flying if not self.tracker.lies_in(box)]
+        moving += self.tracker.restless
         moving = [spot for spot in moving if inside(spot) * half > -1]
         clear = [look.margin(spot) > 0.8 and not look.hand_near(spot, 1.5) for spot in moving]
         return TrackedFrame(
