@@ -3,6 +3,7 @@
 Unlike a shadow, it has an outline all round, and the table's grain does not show through it.
 """
 
+import math
 from collections.abc import Iterator
 
 import cv2
@@ -17,6 +18,7 @@ _LEAST_NOISE = 0.5
 
 def outlined_hands(
     now: Thumbnail,
+    table: Picture,
     table_detail: Picture,
     foreign: Picture,
     things: Picture,
@@ -33,6 +35,8 @@ def outlined_hands(
         blob
         for blob in _from_the_edge(opened(closed(foreign, 0.5 * width), 1.2 * width), least)
         if 2 * cv2.countNonZero(blob & things) < cv2.countNonZero(blob)
+        # A grain that is merely out of line is on the whole as light as it was.
+        and math.dist(cv2.mean(now.levels, blob), cv2.mean(table, blob)) > settings.change_levels
     ]
     if not blobs:
         return hands

@@ -185,7 +185,7 @@ class Scene:
             gain = cv2.subtract(self.thumbnail.shading, cv2.cvtColor(table, cv2.COLOR_BGR2GRAY))
             things |= opened(cv2.inRange(gain, settings.bright_levels, 255), self._width)
         things |= outlined_hands(
-            self.thumbnail, table_detail, foreign, things, self._width, settings
+            self.thumbnail, table, table_detail, foreign, things, self._width, settings
         )
         self._things = closed(things, 0.4 * self._width + 1)
         return foreign

@@ -107,6 +107,8 @@ class Settings:
     gives this score; in so many places at most of each kind."""
     search_s: float = 0.11
     """How often places where something has stopped are searched. Looking back fills the rest."""
+    sizing_s: float = 0.5
+    """How often the whole picture is, during movement, until a die has shown their size."""
     flurry_s: float = 0.7
     """For this long after something flew by, dice are searched for even beside a hand."""
     idle_look_s: float = 1.5
@@ -192,6 +194,9 @@ class Settings:
     touching: float = 0.85
     shadow_reach: float = 1.6
     """Closer than this to a die, such a thing is a part of it; or, if dark, may be its shadow."""
+    within: float = 0.6
+    clearer_looks: float = 4
+    """This close to a die with so much higher log odds, even what is read as one is a part."""
     shadow_levels: float = 10
     longer_shadow: float = 25
     """A die's shadow is so much darker than the table on its other sides; and, a width further

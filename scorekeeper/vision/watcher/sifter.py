@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from scorekeeper.vision.reading import Spot
+from scorekeeper.vision.reading import Spot, distance
 from scorekeeper.vision.watcher.history import Look
 from scorekeeper.vision.watcher.settings import Settings
 from scorekeeper.vision.watcher.shadows import is_shadow
@@ -23,7 +23,7 @@ class Sifter:
         inside: Callable[[Spot], float],
         fits: Callable[[Spot], bool],
     ) -> tuple[Rest, ...]:
-        """A new find is no die if it is a shadow, doubtful and of the wrong size, or print."""
+        """A new find is no die if it is a shadow, a part, doubtful and ill-sized, or print."""
         rests, settings = [], self._settings
         self._pips_seen |= any(t.readings.die and t.readings.die.sure for t in tracks)
         for track in tracks:
@@ -31,12 +31,23 @@ class Sifter:
                 track.shadow = self._is_shadow(look, track, tracks)
             rest = self._rest(look, track, inside(track.spot))
             plain = rest.die and rest.die.sure and track.spot.score >= settings.likely_score
-            if track.shadow or not (track.judged or plain or fits(rest.spot)):
+            part = not track.judged and self._is_part(track, tracks)
+            if track.shadow or part or not (track.judged or plain or fits(rest.spot)):
                 rest = replace(rest, die=None, presence=0, clearing=False)
             elif not track.judged and self._pips_seen and track.readings.numerals:
                 rest = replace(rest, die=None, presence=settings.suspect * rest.spot.score)
             rests.append(rest)
         return tuple(rests)
+
+    def _is_part(self, track: Track, tracks: Sequence[Track]) -> bool:
+        """Pips of two dice that lie side by side can pass for a third between them."""
+        settings = self._settings
+        return track.readings.die is not None and any(
+            other.readings.looks > max(track.readings.looks, 0) + settings.clearer_looks
+            and distance(other.spot, track.spot) < settings.within * other.spot.size
+            for other in tracks
+            if other.in_place and track.in_place
+        )
 
     def _is_shadow(self, look: Look, track: Track, tracks: Sequence[Track]) -> bool:
         """A shadow tumbles in just as its die does, so only their looks tell them apart."""

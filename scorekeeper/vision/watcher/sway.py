@@ -38,6 +38,8 @@ class Sway:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._steady_s, self._top_speed = math.inf, 0.0
+        self._step: Picture = np.zeros(2)
+        """The last. A quick pan over a fine texture is followed only from such a start."""
 
     def shift(
         self, before: Thumbnail, after: Thumbnail, step_s: float, hands: Picture, still_s: Picture
@@ -49,7 +51,8 @@ class Sway:
         settings = self._settings
         self._steady_s += step_s
         self._top_speed *= math.exp(-step_s / settings.top_speed_s)
-        start, end = _followed_corners(before.grey, after.grey, ~hands)
+        going, self._step = self._step, np.zeros(2)
+        start, end = _followed_corners(before.grey, after.grey, ~hands, going)
         stayed = np.hypot(*(end - start).T) < settings.least_shift
         if 2 * stayed.sum() >= len(stayed):
             return None
@@ -65,12 +68,15 @@ class Sway:
         if support < (settings.first_bearings if standing else settings.least_bearings) + haste**2:
             return None
         self._steady_s, self._top_speed = 0, max(speed, self._top_speed)
+        self._step = fit[:2]
         zoom, turn = fit[2:] / middle.max()
         change = np.array([[zoom, -turn], [turn, zoom]])
         return np.column_stack([np.eye(2) + change, fit[:2] - change @ middle])
 
 
-def _followed_corners(old: Picture, new: Picture, table: Picture) -> tuple[Picture, Picture]:
+def _followed_corners(
+    old: Picture, new: Picture, table: Picture, going: Picture
+) -> tuple[Picture, Picture]:
     """Faint ones too, since the strongest are those of the dice."""
     half, mask = cv2.resize(old, None, fx=0.5, fy=0.5), cv2.resize(table, None, fx=0.5, fy=0.5)
     corners = cv2.goodFeaturesToTrack(half, _CORNERS, 0.002, 8, mask=mask)
@@ -83,10 +89,11 @@ def _followed_corners(old: Picture, new: Picture, table: Picture) -> tuple[Pictu
         old,
         new,
         start,
-        start.copy(),
+        start + going.astype(np.float32),
         winSize=(_WINDOW, _WINDOW),
         maxLevel=2,
         criteria=(cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 8, 0.03),
+        flags=cv2.OPTFLOW_USE_INITIAL_FLOW,
         minEigThreshold=1e-6,
     )
     followed = found.ravel() == 1

@@ -59,7 +59,7 @@ class Watcher:
         self._caller.forget()
         self._view = TableInView(Activity.READY)
         self._cut = self._unchecked = False
-        self._seen_at = -math.inf
+        self._seen_at = self._checked_at = -math.inf
 
     def step(self, frame: Frame, time: float, cut: bool = False) -> TableInView:
         """`cut` says that the table went unseen before this frame, however short the time."""
@@ -111,8 +111,11 @@ class Watcher:
         self._unchecked |= not scene.quiet_s or unseen_s > self._settings.gap_s
         due, throw = self._due(look), None
         # Whatever was made of the movement, the picture has the last word.
-        if due or (self._unchecked and scene.quiet_s >= self._settings.rest_s):
-            self._unchecked = False
+        calm = scene.quiet_s >= self._settings.rest_s
+        # Until their size is known, large dice and their shadows can pass for a restless hand.
+        blind = not search.shown_size and time - self._checked_at >= self._settings.sizing_s
+        if due or (self._unchecked and (calm or blind)):
+            self._unchecked, self._checked_at = not (due or calm), time
             spots = search.everywhere(look, scene)
             tracker.read()
             search.what_is_left(self._history, scene, spots)
