@@ -189,7 +189,7 @@ def test_a_lone_die_from_nowhere_is_offered_where_no_screen_was_ever_seen():
 
 def test_a_die_of_a_shaken_tray_that_lands_where_it_lay_is_not_silently_left_out():
     caller, five, three = after_a_throw()
-    hop = gone(die(2, 3, 25.2, since=3.6), 4.1, touched=0)
-    left = gone(five, 4.1, touched=0), gone(three, 3.8, touched=0)
-    throw = shown(caller, 4.8, *left, hop, die(3, 5, 21, since=4.25), die(4, 2, 22, since=4.6))
-    assert throw.values == [2, 5] or not throw.sure
+    hop = gone(die(2, 3, 25.2, since=2.5), 4.1, touched=0)
+    left = gone(five, 4.1, touched=0), gone(three, 3.85, touched=0)
+    throw = shown(caller, 4.8, *left, hop, die(3, 5, 21, since=4.25), die(4, 2, 22.5, since=4.6))
+    assert throw.values == [2, 5]

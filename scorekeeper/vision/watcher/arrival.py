@@ -59,17 +59,20 @@ def earlier_sights(
 ) -> list[Sight]:
     """The frames before `look` that show the die just where it is, the newest first."""
     sights: list[Sight] = []
-    last, failed_s = look, 0.0
+    last, failed_s, least = look, 0.0, 0.0
     for earlier in history.before(look):
         place = earlier.place_of(spot, last)
         if earlier.margin(place) < 0:
             break
         match = find(earlier.frame, place, patch)
         hand = earlier.hand_near(place, 0.6) >= settings.covered
-        if at_rest(match, place, spot, hand, settings):
+        if match.likeness >= least and at_rest(match, place, spot, hand, settings):
             sights.append(Sight(earlier, match))
             spot, last, failed_s = match.spot, earlier, 0
         elif not hand:
+            # Before it moved, a fair match may be the cloth, or a like face.
+            if earlier.flying_at(place) or match.likeness < settings.lying_match:
+                least = settings.unturned_match
             failed_s += earlier.unseen_s
             if failed_s > settings.lost_s:
                 break

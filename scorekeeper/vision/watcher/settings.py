@@ -164,8 +164,8 @@ class Settings:
     glimpse_reach: float = 2.5
     glimpse_score: float = 0.3
     """The locator looks for it on its way at such intervals, this far off, down to this score."""
-    tumbled: Weights = (-3.6, -0.3, -0.3, -0.4, 3.2, 8.0, 2.2, -1.0, -2.6, -5.0)
-    handled: Weights = (-3.5, 1.8, 0.7, 3.8, 0.8, 2.2, 1.0, 3.0, 0.9, -3.0)
+    tumbled: Weights = (-4.0, -0.4, -0.8, 0.0, 2.8, 6.6, 3.3, -0.7, -1.4, -5.0)
+    handled: Weights = (-4.8, 2.7, 1.0, 3.5, 0.2, 1.2, 1.9, 3.3, 1.3, -4.5)
     """The log odds of arriving so, against merely appearing, for each of `arrival.Clues`."""
     least_chance: float = 0.004
     """No way of arriving is ever held less likely than this."""
