@@ -43,8 +43,10 @@ class Ledger:
             rest.key: rest.presence * (rest.came(Arrival.TUMBLED) + rest.came(Arrival.UNSEEN))
             for rest in new
         }
-        best = max(self._tumbling.values())
-        landed = [rest.since for rest in new if self._tumbling[rest.key] >= 0.6 * best]
+        # What a screen draws after a throw must not seem to be the end of that throw.
+        witnesses = [rest for rest in new if not self._on_screen(rest)] or new
+        best = max(self._tumbling[rest.key] for rest in witnesses)
+        landed = [rest.since for rest in witnesses if self._tumbling[rest.key] >= 0.6 * best]
         self._first, self._last = min(landed), max(landed)
         self._began = min(books.flurry + settings.together_s, self._first)
 
@@ -148,6 +150,7 @@ class Ledger:
         if throw:
             # A hand-held camera may have to turn to find one of the dice just thrown.
             in_view = found if rest.die and self._first <= rest.since else 0
+            in_view *= not self._on_screen(rest)
             hidden = (handled + appeared * math.exp(-after)) * odds.uncovered + in_view
             hidden *= self._another_tumbled(rest)
             hidden += appeared * math.exp(-after) * odds.too_fast

@@ -64,10 +64,14 @@ class Links:
         handled = [
             each.spot
             for each in self._new
-            if each is not rest and each.die and each.in_place and each.came(Arrival.HANDLED) > 0.5
+            if each is not rest and each.die and each.in_place
+            if each.came(Arrival.HANDLED) > 0.5 or self._beside(each, self._set_aside)
         ]
+        return self._beside(rest, (*handled, *self._set_aside))
+
+    def _beside(self, rest: Rest, places: Sequence[Spot]) -> bool:
         reach = self._odds.group_reach * rest.spot.size
-        return any(distance(spot, rest.spot) < reach for spot in (*handled, *self._set_aside))
+        return any(distance(spot, rest.spot) < reach for spot in places)
 
     def _stayed(self, rest: Rest, source: Rest) -> float:
         """That it never left this place."""

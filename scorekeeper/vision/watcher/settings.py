@@ -233,7 +233,7 @@ class Settings:
     slide_s: float = 1.2
     """A die that seemed to tumble was slid there, from where it lay less than this long before."""
     grouped: float = 5
-    group_reach: float = 1.6
+    group_reach: float = 1.9
     """A hand leaves a die this close to where it left others, as a throw seldom would."""
     hand_unseen: float = 0.05
     """A die that it left there seemed to tumble."""

@@ -259,7 +259,8 @@ class Tracker:
             if not (earlier.judged or taken or Arrival.FOUND in earlier.arrival):
                 # It had not quite stopped, unless the find is only a poor sight of it.
                 earlier.superseded = True
-                if not self._counts(earlier):
+                trace = earlier.readings.die and spot.score < settings.likely_score
+                if not (self._counts(earlier) or trace):
                     self.tracks.remove(earlier)
                 if earlier.frames >= settings.least_frames and earlier.arrival:
                     track.first, track.arrival, track.clues = None, earlier.arrival, earlier.clues
