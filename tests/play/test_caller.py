@@ -193,3 +193,13 @@ def test_a_die_of_a_shaken_tray_that_lands_where_it_lay_is_not_silently_left_out
     left = gone(five, 4.1, touched=0), gone(three, 3.85, touched=0)
     throw = shown(caller, 4.8, *left, hop, die(3, 5, 21, since=4.25), die(4, 2, 22.5, since=4.6))
     assert throw.values == [2, 5]
+
+
+@pytest.mark.parametrize(("stops", "doubts"), [(True, set()), (False, {Doubt.MISSED_DIE})])
+def test_a_die_that_spins_until_it_is_swept_up_makes_the_throw_unsure(stops, doubts):
+    caller, five = Caller(Settings()), die(0, 5, 20, since=1)
+    for tick in range(10, 20):
+        assert shown(caller, tick / 10, five, flying=True, spinning=True) is None
+    dice = [five, die(1, 2, 12, since=1.9)] if stops else [five]
+    assert shown(caller, 2.1, *dice) is None
+    assert shown(caller, 2.2, *dice).doubts == doubts

@@ -40,6 +40,7 @@ class Caller:
         self._last: Throw | None = None
         self._flown_at = self._clearly_flown_at = self._hand_at = self._accounted_at = -math.inf
         self._flurry, self._calm_at = math.inf, -math.inf
+        self._spins, self._spun_at = 0, -math.inf
         self._gap: _Gap | None = None
         self._time = 0.0
 
@@ -71,6 +72,9 @@ class Caller:
             if self._time - self._clearly_flown_at > settings.calm_s:
                 self._flurry = time
             self._clearly_flown_at = time
+        self._spins = self._spins + 1 if frame.spinning else 0
+        if self._spins >= settings.least_frames:
+            self._spun_at = time
         if frame.hand:
             self._hand_at = time
         self._time = time
@@ -170,8 +174,10 @@ class Caller:
             rest.die and rest.die.sure and rest.in_area and rest.since >= since
             for rest in explanation.with_fate(Fate.OVERLOOKED)
         )
+        # A die spun on after the others, or was too grainy to follow, and was not seen to stop.
+        unstopped = self._spun_at > max(rest.since for rest in counted) + self._settings.blink_s
         whole = {
-            Doubt.MISSED_DIE: longer > 1 - SURE or unexplained,
+            Doubt.MISSED_DIE: longer > 1 - SURE or unexplained or unstopped,
             Doubt.NOT_ONE_THROW: any(Doubt.NOT_ONE_THROW in die.doubts for die in dice)
             or all(rest.came(Arrival.APPEARED) > 0.5 for rest in counted),
             Doubt.GAP: any(unseen) or (self._gap and since < self._gap.ended),

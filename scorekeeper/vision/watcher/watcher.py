@@ -151,15 +151,17 @@ class Watcher:
         moving = [box.middle(size) for box in look.flying if not self.tracker.lies_in(box)]
         moving += self.tracker.restless
         moving = [spot for spot in moving if inside(spot) * half > -1]
-        clear = [look.margin(spot) > 0.8 and not look.hand_near(spot, 1.5) for spot in moving]
+        clear = [
+            spot for spot in moving if look.margin(spot) > 0.8 and not look.hand_near(spot, 1.5)
+        ]
         return TrackedFrame(
             look.time,
             self._sifter.rests(look, self.tracker.tracks, inside, fits),
-            flying=any(clear),
-            flying_at_edge=not all(clear),
+            flying=bool(clear),
+            flying_at_edge=len(clear) < len(moving),
             hand=bool(look.hands.any()),
             gap=look.unseen_s > self._settings.gap_s,
-            spinning=bool(self.tracker.restless),
+            spinning=any(spot in self.tracker.restless for spot in clear),
         )
 
 
