@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 from scorekeeper.vision.doubt import SURE, Doubt
 from scorekeeper.vision.throws import Activity, FollowedDie, TableInView, Throw
+from scorekeeper.vision.watcher.bustle import Bustle
 from scorekeeper.vision.watcher.explanations import Balance, Explanation, Fate
 from scorekeeper.vision.watcher.inventory import Inventory
 from scorekeeper.vision.watcher.ledger import Ledger
@@ -38,9 +39,7 @@ class Caller:
         self._known = Inventory(self._settings)
         self._new = Newcomers((), (), 0, self._settings)
         self._last: Throw | None = None
-        self._flown_at = self._clearly_flown_at = self._hand_at = self._accounted_at = -math.inf
-        self._flurry, self._calm_at = math.inf, -math.inf
-        self._spins, self._spun_at = 0, -math.inf
+        self._bustle, self._accounted_at = Bustle(self._settings), -math.inf
         self._gap: _Gap | None = None
         self._time = 0.0
 
@@ -64,38 +63,18 @@ class Caller:
         self._known.follow(rests)
         new = [rest for rest in frame.rests if rest.key not in self.judged]
         self._new = Newcomers(new, self._known.lying, time, settings)
-        if frame.flying or (frame.flying_at_edge and self._new.lain_s < settings.edge_patience_s):
-            self._flown_at = time
-        # However far apart the frames are, a spinning die may go unnoticed in one of them.
-        just_flew = self._clearly_flown_at == self._time
-        if frame.flying:
-            if self._time - self._clearly_flown_at > settings.calm_s:
-                self._flurry = time
-            self._clearly_flown_at = time
-        self._spins = self._spins + 1 if frame.spinning else 0
-        if self._spins >= settings.least_frames:
-            self._spun_at = time
-        if frame.hand:
-            self._hand_at = time
-        self._time = time
-        flying = self._flying or just_flew
-        if not flying:
-            self._calm_at = time
-        elif frame.spinning:
-            self._calm_at = -math.inf
-        if self._overdue:
-            return True
-        if not self.waiting or (flying and self._new.lain_s < settings.patience_s):
-            return False
-        if self._gap and time - self._gap.ended < settings.handled_rest_s:
-            return False
-        return self._new.settled(hand_at_work=time - self._hand_at < settings.rest_s)
+        self._time, bustle = time, self._bustle
+        bustle.see(frame, self._new)
+        if self._gap:
+            return time - self._gap.ended >= settings.handled_rest_s and bustle.allows(self._new)
+        return self.waiting and (bustle.outlasted(self._new) or bustle.allows(self._new))
 
     def account(self) -> Throw | None:
         self.judged |= {rest.key for rest in self._new.ripe}
         new, self._new = self._new.to_explain(), Newcomers((), (), self._time, self._settings)
         throw = self._judge(new) if new else None
-        self._flurry, self._clearly_flown_at, self._accounted_at = math.inf, -math.inf, self._time
+        self._accounted_at = self._time
+        self._bustle.end_flurry()
         gap, self._gap = self._gap, None
         if gap and not throw:
             gone = (gap.lying & set(self.dice)) - {rest.key for rest in self._known.lying}
@@ -106,31 +85,21 @@ class Caller:
     def view(self, throw: Throw | None) -> TableInView:
         read = self._last and self._known.holds(self._last.dice, (), 0)
         activity = Activity.READ if read else Activity.READY
-        if not throw and (self._flying or any(rest.in_place for rest in self._new.dice)):
+        if not throw and (self._bustle.flying or any(rest.in_place for rest in self._new.dice)):
             activity = Activity.MOVING
         lying = (self._known.die(rest) for rest in self._known.lying if rest.inside >= 0)
         return TableInView(activity, tuple(lying), throw)
 
-    @property
-    def _flying(self) -> bool:
-        return self._time - self._flown_at < self._settings.calm_s
-
-    @property
-    def _overdue(self) -> bool:
-        """A flickering cloth, or a hand of its colour, could hold up a throw until the next."""
-        landed, settings = self._new.landed, self._settings
-        patience_s = settings.calm_patience_s if self._calm_at > landed else settings.patience_s
-        return not self._gap and self._time - landed >= patience_s
-
     def _note_gap(self, ended: float) -> None:
         earlier = self._gap or _Gap(ended, frozenset(), in_flight=False)
-        in_flight = self._time - self._clearly_flown_at < self._settings.blink_s
         lying = earlier.lying | {rest.key for rest in self._known.lying}
-        self._gap = _Gap(ended, lying, earlier.in_flight or in_flight)
+        self._gap = _Gap(ended, lying, earlier.in_flight or self._bustle.flew_lately)
 
     def _judge(self, new: Sequence[Rest]) -> Throw | None:
         settings = self._settings
-        balance = Ledger(new, self._known.books(self._time, self._flurry), settings).balance()
+        balance = Ledger(
+            new, self._known.books(self._time, self._bustle.flurry), settings
+        ).balance()
         chances = {roll: chance for roll, chance in balance.rolls.items() if any(roll)}
         if chances:
             roll, thrown = max(chances, key=lambda roll: chances[roll]), sum(chances.values())
@@ -175,7 +144,8 @@ class Caller:
             for rest in explanation.with_fate(Fate.OVERLOOKED)
         )
         # A die spun on after the others, or was too grainy to follow, and was not seen to stop.
-        unstopped = self._spun_at > max(rest.since for rest in counted) + self._settings.blink_s
+        stopped = max(rest.since for rest in counted)
+        unstopped = self._bustle.spun_at > stopped + self._settings.blink_s
         whole = {
             Doubt.MISSED_DIE: longer > 1 - SURE or unexplained or unstopped,
             Doubt.NOT_ONE_THROW: any(Doubt.NOT_ONE_THROW in die.doubts for die in dice)
