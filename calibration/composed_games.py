@@ -40,15 +40,26 @@ class Outcome(StrEnum):
 SILENT = Outcome.WRONG, Outcome.MISSED, Outcome.INVENTED
 
 
-def outcomes(true: TrueThrow, calls: Sequence[Throw], before: Throw | None) -> list[Outcome]:
-    """`calls` were made from this throw's beginning to the next's; `before` is the last one's."""
+def unwanted(call: Throw) -> Outcome:
+    return Outcome.INVENTED if call.tumbled else Outcome.STRAY
+
+
+def verdict(values: list[int], calls: Sequence[Throw]) -> tuple[Throw | None, list[Outcome]]:
+    """The call that best fits a throw of these values, and what came of all the calls."""
     last_words = list({call.id: call for call in calls}.values())
     if not last_words:
-        return [Outcome.MISSED]
-    call = min(last_words, key=lambda c: (c.values != true.values, not c.tumbled, c.time))
-    right = call.values == true.values
+        return None, [Outcome.MISSED]
+    call = min(last_words, key=lambda c: (c.values != values, not c.tumbled, c.time))
+    right = call.values == values
     found = [Outcome.ASKED if not call.sure else Outcome.RIGHT if right else Outcome.WRONG]
-    found += [Outcome.INVENTED if c.tumbled else Outcome.STRAY for c in last_words if c is not call]
+    return call, found + [unwanted(each) for each in last_words if each is not call]
+
+
+def outcomes(true: TrueThrow, calls: Sequence[Throw], before: Throw | None) -> list[Outcome]:
+    """`calls` were made from this throw's beginning to the next's; `before` is the last one's."""
+    call, found = verdict(true.values, calls)
+    if call is None:
+        return found
     if call.amends:
         found.append(Outcome.AMENDED)
     if before and before.sure and true.kept_in_view:

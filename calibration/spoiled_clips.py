@@ -12,9 +12,9 @@ import click
 import cv2
 import numpy as np
 
-from calibration.clips import Label, clips_in, labels_of, matched
-from calibration.composed_games import Outcome, changed_settings
-from calibration.rigs.faulty_camera import FaultyCamera, some_faults
+from calibration.clips import clips_in, labels_of, matched
+from calibration.composed_games import Outcome, changed_settings, unwanted, verdict
+from calibration.rigs.faulty_camera import MARGIN, FaultyCamera, some_faults
 from scorekeeper.resources import MODELS_DIR
 from scorekeeper.vision.cameras.source import Shot
 from scorekeeper.vision.cameras.video import VideoFile
@@ -42,7 +42,7 @@ class Refilmed:
     def shots(self) -> Iterator[Shot]:
         height, width = self._shots[0].frame.shape[:2]
         edge = max(height, width) / EDGES_ACROSS
-        margin = round(1.5 * edge)
+        margin = round(MARGIN * edge)
         camera = FaultyCamera(self._rng, self._faults, (width, height), edge, margin)
         for shot in self._shots:
             frame = cv2.flip(shot.frame, 1) if self._mirrored else shot.frame
@@ -52,20 +52,9 @@ class Refilmed:
 
 def shots_of(path: Path) -> Iterator[Shot]:
     for shot in VideoFile(path).read_once():
-        if isinstance(shot, Shot):
-            height, width = shot.frame.shape[:2]
-            zoom = min(1, LONGEST_SIDE / max(height, width))
-            yield Shot(resized(shot.frame, round(width * zoom), round(height * zoom)), shot.time)
-
-
-def outcomes(label: Label) -> list[Outcome]:
-    calls = list({call.id: call for call in label.calls}.values())
-    if not calls:
-        return [Outcome.MISSED]
-    call = min(calls, key=lambda call: (call.values != label.values, not call.tumbled))
-    sure = Outcome.RIGHT if call.values == label.values else Outcome.WRONG
-    others = [Outcome.INVENTED if c.tumbled else Outcome.STRAY for c in calls if c is not call]
-    return [sure if call.sure else Outcome.ASKED, *others]
+        height, width = shot.frame.shape[:2]
+        zoom = min(1, LONGEST_SIDE / max(height, width))
+        yield Shot(resized(shot.frame, round(width * zoom), round(height * zoom)), shot.time)
 
 
 @click.command(help=__doc__)
@@ -87,10 +76,11 @@ def main(
             film, labels = Refilmed(shots, each), labels_of(clip)
             calls = [call for call in throws_in(film.shots(), reader, None, settings) if call.dice]
             for call in {call.id: call for call in matched(labels, calls)}.values():
-                tally[early := Outcome.INVENTED if call.tumbled else Outcome.STRAY] += 1
+                tally[early := unwanted(call)] += 1
                 click.echo(f"{clip['file']}, seed {each} ({film}): {early} at {call.time:.2f} s")
             for label in labels:
-                tally.update(found := outcomes(label))
+                _, found = verdict(label.values, label.calls)
+                tally.update(found)
                 if found != [Outcome.RIGHT]:
                     click.echo(f"{clip['file']}, seed {each} ({film}): {', '.join(found)}; {label}")
     for outcome, count in tally.most_common():

@@ -16,14 +16,12 @@ from calibration.rigs.cutouts import (
     Props,
     drawn_hand,
 )
-from calibration.rigs.faulty_camera import Fault, FaultyCamera
+from calibration.rigs.faulty_camera import MARGIN, Fault, FaultyCamera
 from scorekeeper.simulation.optics import smear
 from scorekeeper.simulation.paint import blurred, three, to_bytes
 from scorekeeper.simulation.stage import YAWS, Bytes, DiePose, Layer, Moment
 from scorekeeper.simulation.tabletop import SCREEN_X, Point
 
-_MARGIN = 1.5
-"""Die edges of table beyond the picture, for the camera to sway over."""
 _VIEWS = (640, 24), (640, 21), (800, 28), (960, 32)
 """A frame's width, in pixels and in die edges."""
 
@@ -39,7 +37,7 @@ class Collage:
         self._size = width, width * 9 // 16 if across > 24 else width * 3 // 4
         self.edge = width / across
         self.span: tuple[float, float] = across, self._size[1] / self.edge
-        self._margin = round(_MARGIN * self.edge)
+        self._margin = round(MARGIN * self.edge)
         self._table = self._lay_table(props, tablet)
         self.real_dice = bool(rng.random() < 0.7)
         self._dice = props.real_dice(rng) if self.real_dice else props.rendered_dice(rng)

@@ -8,7 +8,7 @@ import numpy as np
 
 from calibration.rigs.collage import Collage
 from calibration.rigs.cutouts import Props
-from calibration.rigs.faulty_camera import FRAME_RATES, some_faults
+from calibration.rigs.faulty_camera import some_faults
 from calibration.rigs.players import Keeping
 from scorekeeper.game.actions import KeepDice, Roll
 from scorekeeper.game.game import Game, after
@@ -18,6 +18,7 @@ from scorekeeper.simulation.tabletop import DICE, Point, Tabletop
 from scorekeeper.vision.cameras.source import Pacer, Shot
 from scorekeeper.vision.watcher.sightings import Arrival
 
+FRAME_RATES = 5, 8, 10, 15, 20, 30
 CALM_EVERY = 4
 """One seed in so many is played at a calm pace, under a steady camera."""
 

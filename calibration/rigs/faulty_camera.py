@@ -11,7 +11,8 @@ from numpy.random import Generator
 from scorekeeper.simulation.paint import Floats, to_bytes
 from scorekeeper.simulation.stage import Bytes, grainy
 
-FRAME_RATES = 5, 8, 10, 15, 20, 30
+MARGIN = 1.5
+"""Die edges of table beyond the picture, for the camera to sway over."""
 
 
 class Fault(StrEnum):

@@ -43,8 +43,14 @@ class Ledger:
             rest.key: rest.presence * (rest.came(Arrival.TUMBLED) + rest.came(Arrival.UNSEEN))
             for rest in new
         }
+        self._on_screen = {
+            rest.key
+            for rest in new
+            for spot in books.screens
+            if distance(spot, rest.spot) < settings.push_reach * spot.size
+        }
         # What a screen draws after a throw must not seem to be the end of that throw.
-        witnesses = [rest for rest in new if not self._on_screen(rest)] or new
+        witnesses = [rest for rest in new if rest.key not in self._on_screen] or new
         best = max(self._tumbling[rest.key] for rest in witnesses)
         landed = [rest.since for rest in witnesses if self._tumbling[rest.key] >= 0.6 * best]
         self._first, self._last = min(landed), max(landed)
@@ -88,7 +94,7 @@ class Ledger:
         dice -= len(found & {rest.key for rest in self._new})
         thrown = [self._tumbling[e.rest.key] for e in entries if e.fate is Fate.THROWN]
         drawn = [entry.rest for entry in entries if entry.fate is Fate.DRAWN]
-        alone = sum(not self._on_screen(rest) and self._alone(rest, drawn) for rest in drawn)
+        alone = sum(rest.key not in self._on_screen and self._alone(rest, drawn) for rest in drawn)
         pushed = any(
             entry.source and entry.pushed and not entry.source.touched for entry in entries
         )
@@ -139,7 +145,7 @@ class Ledger:
         after = max(0, (rest.since - self._last) / odds.drawn_after_s - 1)
         not_at_once = max(besides, 1 - math.exp(-after))
         yield die * self._drawn(rest) * not_at_once, Entry(rest, Fate.DRAWN)
-        if self._on_screen(rest):
+        if rest.key in self._on_screen:
             die *= odds.on_screen + tumbled * (1 - odds.on_screen)
         sooner = 1 - math.exp(-max(0, (self._first - rest.since) / odds.together_s - 1))
         yield die * (found + appeared * sooner * odds.unnoticed), Entry(rest, Fate.OVERLOOKED)
@@ -150,7 +156,7 @@ class Ledger:
         if throw:
             # A hand-held camera may have to turn to find one of the dice just thrown.
             in_view = found if rest.die and self._first <= rest.since else 0
-            in_view *= not self._on_screen(rest)
+            in_view *= rest.key not in self._on_screen
             hidden = (handled + appeared * math.exp(-after)) * odds.uncovered + in_view
             hidden *= self._another_tumbled(rest)
             hidden += appeared * math.exp(-after) * odds.too_fast
@@ -171,10 +177,6 @@ class Ledger:
         others = (each for each in self._new if each is not rest and each.since < before)
         return max((self._tumbling[each.key] for each in others), default=0)
 
-    def _on_screen(self, rest: Rest) -> bool:
-        reach = self._odds.push_reach
-        return any(distance(spot, rest.spot) < reach * spot.size for spot in self._books.screens)
-
     def _alone(self, rest: Rest, drawn: Sequence[Rest]) -> bool:
         reach = self._odds.drawn_reach * rest.spot.size
         return all(other is rest or distance(other.spot, rest.spot) > reach for other in drawn)
@@ -182,7 +184,7 @@ class Ledger:
     def _drawn(self, rest: Rest) -> float:
         """A screen stays where it is, and shows the faces that were thrown."""
         odds, appeared = self._odds, rest.came(Arrival.APPEARED)
-        if self._on_screen(rest):
+        if rest.key in self._on_screen:
             return odds.drawn * (1 - rest.came(Arrival.TUMBLED) + odds.animated)
         echo = any(
             rest.die
