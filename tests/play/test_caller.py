@@ -203,3 +203,18 @@ def test_a_die_that_spins_until_it_is_swept_up_makes_the_throw_unsure(stops, dou
     dice = [five, die(1, 2, 12, since=1.9)] if stops else [five]
     assert shown(caller, 2.1, *dice) is None
     assert shown(caller, 2.2, *dice).doubts == doubts
+
+
+def test_a_frame_that_is_looked_at_twice_makes_no_spin_of_a_flicker():
+    caller, five = Caller(Settings()), die(0, 5, 20, since=1)
+    for time in 1.3, 1.4, 1.4:
+        assert shown(caller, time, five, flying=True, spinning=True) is None
+    assert shown(caller, 1.5, five) is None
+    assert shown(caller, 1.6, five).sure
+
+
+def test_dice_tossed_in_a_tray_all_count_though_a_hand_may_have_been_near_one():
+    caller, five, three = after_a_throw()
+    left = gone(five, 4.1, touched=0.5), gone(three, 4.1, touched=0)
+    throw = shown(caller, 4.8, *left, die(2, 1, 21, since=4.4), die(3, 2, 26, since=4.5))
+    assert throw.values == [1, 2]

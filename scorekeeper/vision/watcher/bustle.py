@@ -36,7 +36,8 @@ class Bustle:
             if self._time - self._clearly_flown_at > settings.calm_s:
                 self.flurry = time
             self._clearly_flown_at = time
-        self._spins = self._spins + 1 if frame.spinning else 0
+        # A frame is seen a second time after the whole picture has been searched.
+        self._spins = max(1, self._spins + (time > self._time)) if frame.spinning else 0
         if self._spins >= settings.least_frames:
             self.spun_at = time
         if frame.hand:

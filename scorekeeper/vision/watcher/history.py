@@ -126,6 +126,10 @@ class History:
         index = min(steps, key=lambda index: steps[index], default=0)
         return index if steps.get(index, 0) <= settings.blink_s else 0
 
+    def hand_s(self, since: float) -> float:
+        """For how long a hand has been seen since then."""
+        return sum(look.unseen_s for look in self.looks if look.time > since and look.hands.any())
+
     def before(self, look: Look) -> list[Look]:
         """The newest first."""
         return [each for each in reversed(self.looks) if each.time < look.time]

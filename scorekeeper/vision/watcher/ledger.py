@@ -89,7 +89,8 @@ class Ledger:
         gone = [rest for rest in lately if rest.key not in found]
         # What was never surely a die needs no hand to take it.
         taken = [max(rest.touched, 1 - rest.presence) for rest in gone]
-        vanished = odds.shaken if sum(not rest.touched for rest in gone) > 1 else odds.vanished
+        several_untouched = 1 - sorted([1, 1, *(rest.touched for rest in gone)])[1]
+        vanished = max(odds.vanished, odds.shaken * several_untouched)
         dice = sum(entry.known for entry in entries)
         dice -= len(found & {rest.key for rest in self._new})
         thrown = [self._tumbling[e.rest.key] for e in entries if e.fate is Fate.THROWN]

@@ -139,6 +139,9 @@ class Settings:
     """How long a thing that proved to be no die is remembered, so as not to be read again."""
     near_hand: float = 3
     """A die that goes with a hand no further off than this may have been taken between frames."""
+    reach_s: float = 0.7
+    fleeting_s: float = 0.15
+    """What seemed a hand, but within that time was seen for less than this, may have been none."""
     whole: float = 0.85
     """A find with less than this share of a hidden die's score is what shows of that die."""
     lost_s: float = 0.3

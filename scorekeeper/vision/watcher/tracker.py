@@ -72,6 +72,7 @@ class Tracker:
                 track.until = look.time
             elif track.whereabouts is not Whereabouts.GONE:
                 self._check(track, look, last, was, scene)
+        self._doubt_a_fleeting_hand(look)
         known = [track.spot for track in self.tracks if track.judged and track.in_place]
         self.tracks = [track for track in self.tracks if self._worth_keeping(track, look, known)]
 
@@ -215,6 +216,15 @@ class Tracker:
         if look.hand_near(spot, 0.9) >= self._settings.covered:
             return 1
         return 0.5 * (look.looming_near(spot, self._settings.near_hand) > 0)
+
+    def _doubt_a_fleeting_hand(self, look: Look) -> None:
+        """A hand takes time to come and go. Tossed dice and their shadows pass for one briefly."""
+        settings = self._settings
+        since = look.time - settings.reach_s
+        taken = [t for t in self.tracks if t.touched == 1 and t.until > since and not t.in_place]
+        if taken and not look.hands.any() and self._history.hand_s(since) < settings.fleeting_s:
+            for track in taken:
+                track.touched = 0.5
 
     def _worth_keeping(self, track: Track, look: Look, known: Iterable[Spot]) -> bool:
         if not track.judged and any(self._same_place(track.spot, spot) for spot in known):
