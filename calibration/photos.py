@@ -23,7 +23,7 @@ from scorekeeper.vision.reading import Frame, Reading
 
 # `--check` fails below what the shipped models reach, less a little for other processors' rounding.
 LEAST_RIGHT = 0.98
-LEAST_SURE = 0.90
+LEAST_SURE = 0.94
 MOST_SURE_BUT_WRONG = 0
 
 _SHARE = click.FloatRange(0, 1)

@@ -176,8 +176,8 @@ def fit(cases: Sequence[Case], usual: str = USUAL) -> Calibration:
     }.items():
         unfitted = prior = getattr(_UNFITTED, question)
         taught = [(list(lessons(case, calibration)), counts[case.truth.source]) for case in boxed]
-        if question == "complete":
-            # The usual source has too few overlooked dice to show what gives one away.
+        if question in ("company", "complete"):
+            # The usual source has too few faint or overlooked dice to show what gives one away.
             prior = regress(((*lesson, 1) for each, _ in taught for lesson in each), unfitted)
         counted = (
             lesson for each, count in taught for lesson in _counted_once(each, unfitted, count)

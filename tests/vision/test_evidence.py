@@ -95,6 +95,42 @@ def test_an_unreadable_twin_of_the_dice_spoils_sureness():
     assert weigh(find(100), find(300, presence=0.001, peak=0.2)).sure
 
 
+def test_a_twin_of_the_dice_that_the_frame_cuts_needs_only_a_faint_peak():
+    twin = find(300, presence=0.001, peak=0.4)
+    assert weigh(find(100), twin).sure
+    assert weigh(find(100), replace(twin, margin=0.2)).doubts == {Doubt.MISSED_DIE}
+
+
+def test_among_clutter_an_unreadable_twin_is_no_surprise():
+    things = [find(x, size=20, presence=0.0001) for x in range(400, 700, 100)]
+    assert weigh(find(100), find(300, presence=0.001), *things).sure
+
+
+def test_a_twin_with_pips_that_the_classifier_denies_is_never_sure():
+    plug = replace(find(300, 2, presence=0.1, pips=2), weights={"bias": 9})
+    reading = weigh(find(100), plug)
+    assert (reading.values, reading.doubts) == ([2, 5], {Doubt.MAYBE_NO_DIE})
+
+
+def test_a_faint_find_counts_for_less_among_things_that_look_like_it():
+    def values(colour):
+        calibration = replace(CALIBRATION, company=CALIBRATION.company | {"look_alikes": -3})
+        keys = [replace(find(x, presence=0.001, pips=5), colour=colour) for x in (400, 500)]
+        return (
+            Evidence([find(100), find(300, 2, presence=0.8), *keys], calibration).reading().values
+        )
+
+    assert values(colour=(0, 0, 0)) == [5]
+    assert values(colour=(90, 120, 90)) == [2, 5]
+
+
+def test_a_disc_that_may_be_a_spinning_die_is_one_suspect_however_many_finds_lie_on_it():
+    disc = Spot(300, 100, 50, 0.2)
+    pips = [replace(find(x, 1, size=15, presence=0.001), whirl=disc) for x in (290, 310)]
+    reading = weigh(find(100), *pips)
+    assert (reading.suspects, reading.doubts) == ((disc,), {Doubt.MISSED_DIE})
+
+
 def test_a_loose_box_does_not_displace_a_good_one():
     (die,) = weigh(find(100, presence=0.99, size=75), find(100)).dice
     assert die.size == 50
@@ -167,9 +203,11 @@ def test_one_sure_look_against_two_is_no_sure_die():
     assert (die.value, die.doubts) == (4, {Doubt.UNCLEAR_FACE})
 
 
-@pytest.mark.parametrize(("size", "sure"), [(40, True), (70, False), (90, True)])
-def test_a_faint_find_that_may_be_a_die_swollen_by_blur_spoils_sureness(size, sure):
-    blur = find(300, size=size, presence=0.2, peak=0.25)
+@pytest.mark.parametrize(
+    ("x", "size", "sure"), [(300, 40, True), (300, 70, False), (300, 90, True), (138, 70, True)]
+)
+def test_a_faint_find_that_may_be_a_die_swollen_by_blur_spoils_sureness(x, size, sure):
+    blur = find(x, size=size, presence=0.2, peak=0.25)
     blur = replace(blur, weights={"bias": -6}, colour=(90, 120, 90))
     reading = weigh(find(100), blur)
     assert (reading.values, reading.sure) == ([5], sure)

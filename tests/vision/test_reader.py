@@ -44,6 +44,21 @@ def test_views_from_straight_down_to_fifty_degrees(reader, tilt):
     assert reader.read(still_life(tilt=tilt)).values == ROLL
 
 
+@pytest.mark.parametrize("value", [1, 2])
+def test_from_a_low_camera_a_side_with_more_pips_brings_no_question(reader, value):
+    reading = reader.read(still_life([4, 5, 6, value], edge=60, tilt=48, yaw=0))
+    assert (reading.values, reading.sure) == ([value, 4, 5, 6], True)
+
+
+@pytest.mark.parametrize("value", [3, 4, 5, 6])
+def test_under_a_close_camera_a_side_at_the_top_is_not_taken_for_the_top_face(reader, value):
+    frame = still_life([4, 5, 6, 4], edge=60, tilt=10)
+    leaning = still_life([4, 5, 6, 4, value], edge=60, tilt=40, yaw=0)
+    last = np.s_[223:353, 287:417]
+    frame[last] = leaning[last][::-1, ::-1]
+    assert reader.read(frame).values == sorted([4, 5, 6, 4, value])
+
+
 @pytest.mark.parametrize("size", [(640, 480), (1280, 720), (1920, 1080)])
 def test_dice_24_pixels_across(reader, size):
     assert reader.read(still_life(size=size, edge=20)).values == ROLL
@@ -126,10 +141,7 @@ def round_things(reader):
     return readings
 
 
-APPLE = pytest.mark.xfail(strict=True, reason="An apple on a dotted cloth passes for an unsure 2")
-
-
-@pytest.mark.parametrize("table", [*range(3), pytest.param(3, marks=APPLE), *range(4, 12)])
+@pytest.mark.parametrize("table", range(12))
 def test_fruit_sweets_and_coins_are_not_dice(round_things, table):
     assert round_things[table].values == []
 

@@ -39,6 +39,8 @@ class Candidate:
     """Its body's: a median, which the number of pips hardly changes."""
     contrast: float = _FLAT
     """The standard deviation of its most varied colour channel."""
+    whirl: Spot | None = None
+    """A disc around it that may be a spinning die."""
 
     @property
     def spot(self) -> Spot:

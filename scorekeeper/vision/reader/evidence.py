@@ -13,11 +13,12 @@ from scorekeeper.vision.reader.candidates import (
     SIZE_RATIO,
     Candidate,
     apart,
+    overlap,
     size_ratio,
 )
 from scorekeeper.vision.reader.company import SHOWN, Company
 from scorekeeper.vision.reader.logos import with_likely_logos, with_odds
-from scorekeeper.vision.reading import Die, Reading, distance
+from scorekeeper.vision.reading import Die, Reading, Spot, distance
 
 SMALLEST_SURE = 24
 """Pixels. The classifier has seen few smaller dice, and a speck of that size can pass for a 1."""
@@ -53,11 +54,13 @@ class Evidence:
         self.company = Company(self.places, calibration.company, expected)
 
     def reading(self) -> Reading:
-        complete = math.prod(1 - presence for _, presence in self._rejected)
+        missed = [(place.spot, presence) for place, presence in self._rejected]
+        missed += [(whirl, SHOWN) for whirl in self._whirls()]
+        complete = math.prod(1 - presence for _, presence in missed)
         if self.dice:
             complete *= chance(self._calibration.complete, self.complete_clues())
         dice = [self._die(c, presence) for c, presence in self._presences if presence > self._bar]
-        suspects = tuple(c.spot for c, presence in self._rejected if presence > 1 - SURE)
+        suspects = tuple(spot for spot, presence in missed if presence > 1 - SURE)
         return Reading(tuple(sorted(dice, key=lambda die: die.x)), suspects, complete)
 
     @cached_property
@@ -84,6 +87,15 @@ class Evidence:
             "dismissed_peak": max((place.spot.score for place, _ in self._rejected), default=0),
             "lone_find": self._lone_find(),
         }
+
+    def _whirls(self) -> list[Spot]:
+        """Those that are not among the dice or the suspects already."""
+        noticed = [place.spot for place, presence in self._presences if presence > 1 - SURE]
+        whirls: list[Spot] = []
+        for place in self.places:
+            if place.whirl and not any(overlap(place.whirl, spot) for spot in noticed + whirls):
+                whirls.append(place.whirl)
+        return whirls
 
     def _lone_find(self) -> float:
         """On a tidy table, a dismissed thing with a die's size and marks may be one after all."""

@@ -10,6 +10,7 @@ import numpy as np
 from scorekeeper.vision.reader.calibration import Calibration
 from scorekeeper.vision.reader.candidates import (
     PLAINLY,
+    SIZE_RATIO,
     Candidate,
     apart,
     repeats,
@@ -22,6 +23,8 @@ from scorekeeper.vision.reader.evidence import Evidence, taken_for_a_die
 from scorekeeper.vision.reader.fusion import fuse, viewed
 from scorekeeper.vision.reader.locator import Locator
 from scorekeeper.vision.reader.pips import count_pips
+from scorekeeper.vision.reader.sides import Sides
+from scorekeeper.vision.reader.whirls import whirl_at
 from scorekeeper.vision.reading import Die, Frame, Reading, Spot
 
 _BEST_SIZE = 17
@@ -92,8 +95,13 @@ class Reader:
 
     def gather(self, frame: Frame, die_size: float | None = None) -> list[Candidate]:
         """All the evidence in a frame, before it is weighed."""
-        if die_size is not None:
-            return self._add(frame, [], self.locate(frame, die_size))
+        if die_size is None:
+            finds = self._search(frame)
+        else:
+            finds = self._add(frame, [], self.locate(frame, die_size))
+        return _with_whirls(frame, Sides(self._classifier, frame).settled(finds))
+
+    def _search(self, frame: Frame) -> list[Candidate]:
         finds = self._add(frame, [], _distinct(self._survey(frame)))
         searched = _SURVEY_SIDES[0]
         for side in _CLOSER_SIDES:
@@ -141,7 +149,20 @@ class Reader:
         body = crop(frame, replace(spot, size=spot.size * _BODY), 20)
         samples = np.sort(body[::2, ::2].reshape(-1, 3), axis=0)
         looks = samples[len(samples) // 2].tolist(), float(cv2.meanStdDev(body)[1].max())
-        return Candidate(classification, pips, margin, self.calibration.die, *looks)
+        find = Candidate(classification, pips, margin, self.calibration.die, *looks)
+        return Sides(self._classifier, frame).checked(find)
+
+
+def _with_whirls(frame: Frame, finds: list[Candidate]) -> list[Candidate]:
+    if not (dice := [find for find in finds if find.likelihood > 0.5]):
+        return finds
+    size = typical_size(dice)
+    return [
+        replace(find, whirl=whirl_at(frame, find.spot, size))
+        if find.likelihood < PLAINLY and find.spot.size < SIZE_RATIO * size
+        else find
+        for find in finds
+    ]
 
 
 def _distinct(spots: Sequence[Spot]) -> list[Spot]:

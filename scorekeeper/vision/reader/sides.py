@@ -1,0 +1,68 @@
+"""Settles which face is on top, where OpenCV counts more pips than the classifier reads.
+
+One die looks the same from a low camera as it does, upside down, from well above. The networks take
+the higher face in the picture then. Turned on its side, a die is read by its broadest face.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from scorekeeper.vision.reader.candidates import PLAINLY, Candidate, apart
+from scorekeeper.vision.reader.classifier import Classification, Classifier
+from scorekeeper.vision.reader.crops import square_at
+from scorekeeper.vision.reading import Frame, Spot
+
+_VIEW_SIDE = 2.4
+"""In die sizes. It leaves the classifier room to correct the box."""
+_CLEAR = 0.9
+_LEAST_WITNESSES = 2
+
+
+class Sides:
+    def __init__(self, classifier: Classifier, frame: Frame) -> None:
+        self._classifier, self._frame = classifier, frame
+
+    def checked(self, find: Candidate) -> Candidate:
+        """If the top is the broadest face too, the count took in a side's pips or a neighbour's."""
+        if find.overcounted and all(self._stands(find, quarters) for quarters in (0, 1, 3)):
+            return replace(find, pips=None)
+        return find
+
+    def settled(self, finds: Sequence[Candidate]) -> list[Candidate]:
+        """The other dice tell how low the camera is: from above, they read alike upside down."""
+        if not any(find.overcounted for find in finds):
+            return list(finds)
+        dice = [d for d in apart(finds) if d.likelihood > PLAINLY and d.value and not d.overcounted]
+        if len(dice) < _LEAST_WITNESSES:
+            return list(finds)
+        alike = sum(self._stands(die, 2) for die in dice)
+        if len(dice) / 2 <= alike < len(dice):
+            return list(finds)
+        view = self._from_above if alike == len(dice) else self._from_low
+        return [view(find) if find.overcounted else find for find in finds]
+
+    def _from_low(self, find: Candidate) -> Candidate:
+        """The count was of the side that faces the camera, if that is read when upside down."""
+        side = self._turned(find, 2).faces[(find.pips or 1) - 1]
+        return replace(find, pips=None) if side > _CLEAR and self._stands(find, 0) else find
+
+    def _from_above(self, find: Candidate) -> Candidate:
+        seen, turned = find.classification, self._turned(find, 2)
+        if turned.faces[(find.pips or 1) - 1] < _CLEAR:
+            return find
+        # Both answers stay open, since the die may also be cocked.
+        faces = tuple((a + 2 * b) / 3 for a, b in zip(seen.faces, turned.faces, strict=True))
+        return replace(find, classification=replace(seen, faces=faces))
+
+    def _stands(self, find: Candidate, quarters: int) -> bool:
+        seen = self._turned(find, quarters) if quarters else find.classification
+        return find.value is not None and seen.faces[find.value - 1] > _CLEAR
+
+    def _turned(self, find: Candidate, quarters: int) -> Classification:
+        spot = find.spot
+        side = round(_VIEW_SIDE * spot.size)
+        square = np.rot90(square_at(self._frame, spot.x, spot.y, side), quarters)
+        middle = Spot((side - 1) / 2, (side - 1) / 2, spot.size, spot.score)
+        return self._classifier.judge(np.ascontiguousarray(square, np.uint8), middle)
