@@ -237,6 +237,7 @@ def report(cases: Sequence[Case], calibration: Calibration, usual: str) -> Itera
 @click.option("--scenes", default=1500, type=click.IntRange(min=0), help="Renders to add.")
 @click.option("--models", default=MODELS_DIR, type=click.Path(exists=True, path_type=Path))
 @click.option("--measure", is_flag=True, help="Fit nothing: try the fit on fresh pictures.")
+@click.option("--seed", default=1, type=click.IntRange(min=1), help="Of those fresh pictures.")
 def main(
     folders: tuple[Path, ...],
     sources: tuple[str, ...],
@@ -244,6 +245,7 @@ def main(
     scenes: int,
     models: Path,
     measure: bool,
+    seed: int,
 ) -> None:
     """Fit thresholds.json on the sources in FOLDERS that the models were not trained on."""
     labels = [label for each in folders for label in read_labels(each) if label.source in sources]
@@ -252,7 +254,7 @@ def main(
     if not measure:
         labels += [label for label in labels if label.source == usual] * (_USUAL_ROUNDS - 1)
     reader = Reader(models, LOGO_FACE, calibration=None if measure else _UNFITTED)
-    rng = np.random.default_rng(int(measure))
+    rng = np.random.default_rng(seed if measure else 0)
     pictures = tqdm(hard_pictures(rng, labels, scenes, reader), "Reading", mininterval=5)
     cases = [gather(rng, reader, frame, truth) for frame, truth in pictures]
     calibration = reader.calibration

@@ -224,6 +224,20 @@ def test_a_dismissed_find_spoils_sureness_on_a_tidy_table_and_not_among_clutter(
     assert read(find(300, 1, size=20, presence=0.004, peak=0.4)).sure
 
 
+@pytest.mark.parametrize(
+    ("margin", "keys", "sure"), [(3, 0, True), (0.4, 0, False), (0.4, 2, True)]
+)
+def test_a_dismissed_find_at_the_frames_edge_may_be_a_cut_die_unless_it_is_one_of_many(
+    margin, keys, sure
+):
+    calibration = replace(CALIBRATION, complete={"bias": 5, "edge_find": -4})
+    cut = replace(find(300, presence=0.001, peak=0.4, margin=margin), colour=(90, 120, 90))
+    others = (
+        replace(find(400 + 60 * key, presence=0.001), colour=cut.colour) for key in range(keys)
+    )
+    assert Evidence([find(100), cut, *others], calibration).reading().sure == sure
+
+
 @pytest.mark.parametrize(("pips", "doubt"), [(5, Doubt.UNKNOWN_LOGO), (None, Doubt.UNCLEAR_FACE)])
 def test_marks_that_cannot_be_counted_where_all_others_can_are_rather_a_logo(pips, doubt):
     marks = find(0, 2)

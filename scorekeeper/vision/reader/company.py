@@ -53,7 +53,6 @@ class Company:
         company = self._expected or bool(plain)
         by_itself, peak = log_odds(candidate.likelihood), log_odds(candidate.spot.score)
         usual_peak = median([log_odds(die.spot.score) for die in plain] or [peak])
-        others = (place for place in self._places if place is not candidate)
         seen = log_odds(candidate.classification.presence)
         return {
             "by_itself": by_itself,
@@ -72,7 +71,7 @@ class Company:
             # Among many things that half pass for dice, one more is no surprise.
             "busy": math.log1p(max(0, self._half_dice - _halfness(candidate))),
             "clutter": math.log1p(self._clutter_beside(candidate)),
-            "look_alikes": math.log1p(sum(likeness(candidate, o) * _thingness(o) for o in others)),
+            "look_alikes": math.log1p(self.look_alikes(candidate)),
         }
 
     def presence(self, candidate: Candidate) -> float:
@@ -92,6 +91,11 @@ class Company:
         resemblance /= (1 + self._clutter_beside(candidate)) ** 2
         # Less of a resemblance is left to the fit for overlooked dice.
         return max(presence, resemblance * SHOWN) if resemblance * SHOWN > 1 - SURE else presence
+
+    def look_alikes(self, candidate: Candidate) -> float:
+        """About how many other things have its colour and size, and are no dice."""
+        others = (place for place in self._places if place is not candidate)
+        return sum(likeness(candidate, other) * _thingness(other) for other in others)
 
     def _peers(self, candidate: Candidate) -> list[Candidate]:
         return [die for die in self._plain if die is not candidate]

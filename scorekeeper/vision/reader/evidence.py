@@ -24,6 +24,7 @@ SMALLEST_SURE = 24
 """Pixels. The classifier has seen few smaller dice, and a speck of that size can pass for a 1."""
 IN_FRAME = 0.35
 """A die whose centre is nearer to the frame's edge than this share of its size is cut off."""
+_CLEAR_OF_THE_EDGE = 0.7
 _FIRST_DIE = 0.8
 """A picture without one find as likely as this is taken to hold no dice, unless some are due."""
 _GOOD_CONTRAST = 55
@@ -86,6 +87,8 @@ class Evidence:
             "pips_agree": fmean(die.pips == die.value for die in self.dice),
             "dismissed_peak": max((place.spot.score for place, _ in self._rejected), default=0),
             "lone_find": self._lone_find(),
+            "edge_find": self._edge_find(),
+            "tight_frame": max(0, 1 - min(die.margin for die in self.dice)),
         }
 
     def _whirls(self) -> list[Spot]:
@@ -103,10 +106,23 @@ class Evidence:
         finds = (
             math.sqrt(place.spot.score * max(place.classification.faces))
             * math.exp(place.spot.score - clutter)
-            for place, _ in self._rejected
-            if size_ratio(place.spot, self.dice) < SIZE_RATIO
+            for place in self._die_sized
         )
         return max(finds, default=0)
+
+    def _edge_find(self) -> float:
+        """The networks know only whole dice, so their dismissal says less at the frame's edge."""
+        finds = (
+            math.sqrt(place.spot.score) / (1 + self.company.look_alikes(place)) ** 3
+            for place in self._die_sized
+            if place.margin < _CLEAR_OF_THE_EDGE
+        )
+        return max(finds, default=0)
+
+    @cached_property
+    def _die_sized(self) -> list[Candidate]:
+        """Among the rejected."""
+        return [c for c, _ in self._rejected if size_ratio(c.spot, self.dice) < SIZE_RATIO]
 
     @cached_property
     def _presences(self) -> list[tuple[Candidate, float]]:
