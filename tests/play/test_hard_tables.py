@@ -157,6 +157,17 @@ def test_a_die_that_only_the_changed_table_gives_away_is_counted(film, blind_to_
 
 
 @pytest.mark.slow
+def test_such_a_die_is_counted_though_another_spins_for_longer_than_frames_are_kept(
+    film, blind_to_twos
+):
+    table = film()
+    blind_to_twos(score=0)
+    table.wait(0.4)
+    table.throw({0: 5, 1: 2, 2: 6}, {2: SETTINGS.history_s})
+    assert called(table) == [([2, 5, 6], True)]
+
+
+@pytest.mark.slow
 def test_a_die_that_only_a_weak_find_gives_away_is_counted(film, blind_to_twos, monkeypatch):
     table = film()
     blind_to_twos(score=0.25)

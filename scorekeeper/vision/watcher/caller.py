@@ -53,6 +53,11 @@ class Caller:
         """There is something to account for, so the next frame matters even if nothing moves."""
         return bool(self._gap or self._new.loose)
 
+    @property
+    def waited_s(self) -> float:
+        """How long the first die of a throw has lain uncalled."""
+        return self._time - min(self._new.landings, default=self._time)
+
     def see(self, frame: TrackedFrame) -> bool:
         """Takes in a frame, and says whether it is time to account for what has come."""
         settings, time = self._settings, frame.time

@@ -27,9 +27,13 @@ class Newcomers:
 
     @property
     def landed(self) -> float:
-        """When the last die that was seen to tumble stopped; endless if there is none."""
-        tumbled = (r for r in self.dice if r.die and r.came(Arrival.TUMBLED) > 0.5)
-        return max((rest.since for rest in tumbled), default=math.inf)
+        """The last of the landings; endless if there is none."""
+        return max(self.landings, default=math.inf)
+
+    @property
+    def landings(self) -> list[float]:
+        """When each die that was seen to tumble stopped."""
+        return [r.since for r in self.dice if r.die and r.came(Arrival.TUMBLED) > 0.5]
 
     def settled(self, hand_at_work: bool) -> bool:
         settings, lain_s = self._settings, self.lain_s

@@ -109,6 +109,8 @@ class Settings:
     """How often places where something has stopped are searched. Looking back fills the rest."""
     sizing_s: float = 0.5
     """How often the whole picture is, during movement, until a die has shown their size."""
+    recheck_s: float = 0.9
+    """And while thrown dice wait for their call. It must be well under `history_s`."""
     flurry_s: float = 0.7
     """For this long after something flew by, dice are searched for even beside a hand."""
     idle_look_s: float = 1.5

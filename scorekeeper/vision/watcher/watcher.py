@@ -114,7 +114,9 @@ class Watcher:
         calm = scene.quiet_s >= self._settings.rest_s
         # Until their size is known, large dice and their shadows can pass for a restless hand.
         blind = not search.shown_size and time - self._checked_at >= self._settings.sizing_s
-        if due or (self._unchecked and (calm or blind)):
+        # While one die spins on, the coming of another that went unnoticed must not be forgotten.
+        held_up = min(caller.waited_s, time - self._checked_at) >= self._settings.recheck_s
+        if due or (self._unchecked and (calm or blind or held_up)):
             self._unchecked, self._checked_at = not (due or calm), time
             spots = search.everywhere(look, scene)
             tracker.read()
