@@ -20,15 +20,17 @@ from scorekeeper.vision.doubt import SURE
 from scorekeeper.vision.reader import Reader
 from scorekeeper.vision.reader.calibration import Calibration, Clues, chance
 from scorekeeper.vision.reader.candidates import Candidate
+from scorekeeper.vision.reader.company import BY_ITSELF
 from scorekeeper.vision.reader.evidence import IN_FRAME, Evidence, taken_for_a_die
 from scorekeeper.vision.reader.fusion import followed_clues, fuse
+from scorekeeper.vision.reader.lighting import lighting_clues
 from scorekeeper.vision.reading import Die, Frame, Spot
 from scorekeeper.vision.watcher import Settings
 from scorekeeper.vision.watcher.patches import find, patch_at
 
 _UNFITTED = Calibration(
     die={"bias": 0, "classifier": 0.7, "locator": 0.7},
-    company={"bias": 0, "by_itself": 1},
+    company=BY_ITSELF,
     face={"bias": 0, "classifier": 1},
     complete={"bias": 5},
     followed={"bias": 0, "usual_look": 1},
@@ -55,10 +57,11 @@ class Case:
     candidates: list[Candidate]
     glances: list[list[Candidate]]
     """For each die, the watcher's looks at it in a video of the picture, if it was filmed."""
+    lighting: Clues
 
     def evidence(self, calibration: Calibration) -> Evidence:
         weighed = [replace(candidate, weights=calibration.die) for candidate in self.candidates]
-        return Evidence(weighed, calibration, self.truth.logo)
+        return Evidence(weighed, calibration, self.truth.logo, lighting=self.lighting)
 
     def followed(self, calibration: Calibration) -> Iterator[list[Die]]:
         for glances in self.glances:
@@ -71,7 +74,7 @@ def gather(rng: Generator, reader: Reader, frame: Frame, truth: Truth) -> Case:
         film = list(filmed(rng, frame, int(rng.integers(1, _WATCHER.stacked + 1))))
         spots = reader.locate(film[0], float(np.median(truth.dice[:, 2])))
         glances = [_glances(rng, reader, film, spot) for spot in spots if truth.value_at(spot)]
-    return Case(truth, reader.gather(frame), glances)
+    return Case(truth, reader.gather(frame), glances, lighting_clues(frame))
 
 
 def _glances(rng: Generator, reader: Reader, film: list[Frame], spot: Spot) -> list[Candidate]:
@@ -190,7 +193,8 @@ def without_pips(case: Case) -> Case:
     def blind(candidates: list[Candidate]) -> list[Candidate]:
         return [replace(candidate, pips=None) for candidate in candidates]
 
-    return Case(case.truth, blind(case.candidates), [blind(each) for each in case.glances])
+    glances = [blind(each) for each in case.glances]
+    return replace(case, candidates=blind(case.candidates), glances=glances)
 
 
 def _outcome(name: str, cases: Sequence[Case], calibration: Calibration) -> str:

@@ -114,6 +114,23 @@ def test_dim_light(reader):
     assert reader.read(still_life() // 6).values == ROLL
 
 
+@pytest.mark.parametrize("level", [0, 255], ids=["shade", "glare"])
+def test_where_part_of_the_table_cannot_be_seen_a_die_is_likelier_to_be_missed(reader, level):
+    even = still_life(ROLL[:3])
+    harsh = even.copy()
+    harsh[260:] = level
+    missed, missed_in_harsh_light = (1 - reader.read(each).complete for each in (even, harsh))
+    assert missed_in_harsh_light > 1.5 * missed
+
+
+def test_a_spot_examined_alone_gains_nothing_from_the_clutter_that_was_not_looked_at(reader):
+    frame = still_life()
+    spot = replace(reader.locate(frame, 55)[0], score=0.02)
+    (die,) = reader.examine(frame, [spot]).dice
+    assert die.presence == pytest.approx(reader.look(frame, spot, 0).presence, abs=0.01)
+    assert die.presence < 0.98
+
+
 def test_a_known_size_gives_the_same_dice(reader):
     assert reader.read(still_life(), die_size=55).values == ROLL
 

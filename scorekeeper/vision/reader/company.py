@@ -18,6 +18,8 @@ from scorekeeper.vision.reading import Spot
 
 SHOWN = 0.4
 """Beside dice, a find this likely is shown: tapping one away is less work than adding one."""
+BY_ITSELF: Clues = {"bias": 0, "by_itself": 1}
+"""The weights with which company changes nothing."""
 _USUAL_SPREAD = 0.15
 """The boxes of one set's dice differ by about this much, as the log of a ratio."""
 _USUAL_PALLOR = 0.3

@@ -47,7 +47,9 @@ class Evidence:
         calibration: Calibration,
         logo: int | None = None,
         expected: bool = False,
+        lighting: Clues | None = None,
     ) -> None:
+        self._lighting = lighting or {}
         self._calibration = calibration
         self._logo = logo
         self._expected = expected
@@ -81,6 +83,7 @@ class Evidence:
         """Where the dice that were found are hard to see, another may have been overlooked."""
         pairs = combinations([die.spot for die in self.dice], 2)
         return {
+            "found": math.log(len(self.dice)),
             "weakest_peak": log_odds(min(die.spot.score for die in self.dice)),
             "contrast": math.log((min(die.contrast for die in self.dice) + 1) / _GOOD_CONTRAST),
             "packed": math.sqrt(sum(distance(one, other) < one.size for one, other in pairs)),
@@ -89,6 +92,7 @@ class Evidence:
             "lone_find": self._lone_find(),
             "edge_find": self._edge_find(),
             "tight_frame": max(0, 1 - min(die.margin for die in self.dice)),
+            **self._lighting,
         }
 
     def _whirls(self) -> list[Spot]:

@@ -18,9 +18,11 @@ from scorekeeper.vision.reader.candidates import (
     typical_size,
 )
 from scorekeeper.vision.reader.classifier import Classifier
+from scorekeeper.vision.reader.company import BY_ITSELF
 from scorekeeper.vision.reader.crops import crop, resized
 from scorekeeper.vision.reader.evidence import Evidence, taken_for_a_die
 from scorekeeper.vision.reader.fusion import fuse, viewed
+from scorekeeper.vision.reader.lighting import lighting_clues
 from scorekeeper.vision.reader.locator import Locator
 from scorekeeper.vision.reader.pips import count_pips
 from scorekeeper.vision.reader.sides import Sides
@@ -51,7 +53,9 @@ class Reader:
 
     def read(self, frame: Frame, die_size: float | None = None) -> Reading:
         """Knowing the dice's size, in pixels, spares the search through scales."""
-        return self._weigh(self.gather(frame, die_size), expected=die_size is not None)
+        finds, expected = self.gather(frame, die_size), die_size is not None
+        lighting = lighting_clues(frame)
+        return Evidence(finds, self.calibration, self.logo, expected, lighting).reading()
 
     def locate(self, frame: Frame, die_size: float | None = None) -> list[Spot]:
         """Where dice may be, weak spots included, without reading them."""
@@ -61,7 +65,10 @@ class Reader:
         return _distinct(self._locator.find(frame, zoom))
 
     def examine(self, frame: Frame, spots: Sequence[Spot]) -> Reading:
-        return self._weigh([self._candidate(frame, spot) for spot in spots], expected=True)
+        """Each spot goes by itself: the rest of the picture may be anything but tidy."""
+        finds = [self._candidate(frame, spot) for spot in spots]
+        calibration = replace(self.calibration, company=BY_ITSELF)
+        return Evidence(finds, calibration, self.logo, expected=True).reading()
 
     def look(
         self,
@@ -115,9 +122,6 @@ class Reader:
             if size * searched / max(frame.shape) < 0.85 * _BEST_SIZE:
                 finds = self._add(frame, finds, self.locate(frame, size))
         return finds
-
-    def _weigh(self, candidates: Sequence[Candidate], expected: bool) -> Reading:
-        return Evidence(candidates, self.calibration, self.logo, expected).reading()
 
     def _survey(self, frame: Frame) -> list[Spot]:
         height, width = frame.shape[:2]
