@@ -218,3 +218,11 @@ def test_dice_tossed_in_a_tray_all_count_though_a_hand_may_have_been_near_one():
     left = gone(five, 4.1, touched=0.5), gone(three, 4.1, touched=0)
     throw = shown(caller, 4.8, *left, die(2, 1, 21, since=4.4), die(3, 2, 26, since=4.5))
     assert throw.values == [1, 2]
+
+
+@pytest.mark.parametrize(("touched", "offered"), [(1, True), (0, False)])
+def test_an_unreadable_thing_that_tumbled_in_and_was_picked_up_is_asked_about(touched, offered):
+    caller, five, three = after_a_throw()
+    faint = replace(die(2, 1, 12, since=4), die=None, presence=0.45)
+    throw = shown(caller, 4.8, five, three, gone(faint, 4.5, touched))
+    assert bool(throw and not throw.sure) == offered

@@ -60,7 +60,8 @@ class Newcomers:
 
     def _came_as_dice_do(self, rest: Rest) -> bool:
         chance = rest.presence * rest.came(Arrival.TUMBLED) ** 4
-        return rest.in_place and not rest.die and chance > self._settings.worth_offering
+        taken = rest.touched == 1 and rest.until - rest.since >= self._settings.rest_s
+        return (rest.in_place or taken) and not rest.die and chance > self._settings.worth_offering
 
     def _young(self, rest: Rest) -> bool:
         """In two frames, however far apart, a spinning die may happen to look the same."""
