@@ -28,6 +28,7 @@ _DENIED, _DISPUTED = 0.2, 0.8
 """Below the first from the classifier, round spots make no die of a lone thing, such as a card.
 Beside dice they make it no likelier than the second: a plug can be their twin."""
 _DISMISSED = -3
+"""Log odds. Below this, a find's own evidence is fitted with a slope of its own."""
 _TELLING = -7, 8
 """Log odds. Beyond these, the networks' further certainty says little."""
 _FIRM_PEAK = 0.5

@@ -10,6 +10,8 @@ CROP_MARGIN = 1.25
 """A crop's side, as a multiple of the die's size."""
 WIDE_MARGIN = 1.6
 """The checker's. Its crops have as many pixels, and show a thing's whole outline."""
+VIEW_SIDE = 2.4
+"""That of a turned picture of a die. It leaves the classifier room to correct the box."""
 
 
 def crop(frame: Frame, spot: Spot, pixels: int = CROP_PIXELS) -> Frame:

@@ -11,6 +11,7 @@ import numpy as np
 
 from scorekeeper.vision.doubt import Doubt, weakest
 from scorekeeper.vision.reader.calibration import Clues, chance, log_odds
+from scorekeeper.vision.reader.crops import VIEW_SIDE
 from scorekeeper.vision.reading import Die, Frame, Spot
 
 _MATTERS_OF_DEGREE = {Doubt.UNCLEAR_FACE, Doubt.MAYBE_NO_DIE}
@@ -18,8 +19,6 @@ _MATTERS_OF_DEGREE = {Doubt.UNCLEAR_FACE, Doubt.MAYBE_NO_DIE}
 _VIEWS = (0, 1, 1), (25, 1.08, -1), (-40, 1, 1), (0, 1.12, -1), (40, 0.95, 1), (-20, 1.05, -1)
 """Degrees of turn, the box's scale, and -1 for a mirror image. The turns are small: from a low
 camera, only being upright tells a top face from a side."""
-_VIEW_SIDE = 2.4
-"""In die sizes. It leaves the classifier room to correct the box."""
 _LARGEST = 128
 """Pixels. A larger find is shrunk first: turning and sharpening a whole hand takes a second."""
 _SHARPENING, _PIP_BLUR = 0.7, 1 / 30
@@ -36,7 +35,7 @@ def viewed(places: Sequence[tuple[Frame, Spot]], view: int) -> tuple[Frame, Spot
     if (zoom := _LARGEST / places[0][1].size) < 1:
         places = [_shrunk(frame, spot, zoom) for frame, spot in places]
     (_, spot), (degrees, scale, mirror) = places[0], _VIEWS[view % len(_VIEWS)]
-    middle = round(_VIEW_SIDE * spot.size / 2)
+    middle = round(VIEW_SIDE * spot.size / 2)
     to_frame = cv2.getRotationMatrix2D((0, 0), degrees, 1) * np.array((mirror, 1, 1))
     # Whole pixels, so that the first frame is not resampled unless it is turned.
     corner = np.round((spot.x, spot.y)) - (spot.x, spot.y) - to_frame[:, :2] @ (middle, middle)
@@ -52,7 +51,7 @@ def viewed(places: Sequence[tuple[Frame, Spot]], view: int) -> tuple[Frame, Spot
 
 
 def _shrunk(frame: Frame, spot: Spot, zoom: float) -> tuple[Frame, Spot]:
-    reach = _VIEW_SIDE * spot.size
+    reach = VIEW_SIDE * spot.size
     left, top = (max(0, int(middle - reach)) for middle in (spot.x, spot.y))
     part = frame[top : int(spot.y + reach), left : int(spot.x + reach)]
     small = cv2.resize(part, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA)

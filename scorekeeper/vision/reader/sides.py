@@ -11,11 +11,9 @@ import numpy as np
 
 from scorekeeper.vision.reader.candidates import PLAINLY, Candidate, apart
 from scorekeeper.vision.reader.classifier import Classification, Classifier
-from scorekeeper.vision.reader.crops import square_at
+from scorekeeper.vision.reader.crops import VIEW_SIDE, square_at
 from scorekeeper.vision.reading import Frame, Spot
 
-_VIEW_SIDE = 2.4
-"""In die sizes. It leaves the classifier room to correct the box."""
 _CLEAR = 0.9
 _LEAST_WITNESSES = 2
 
@@ -62,7 +60,7 @@ class Sides:
 
     def _turned(self, find: Candidate, quarters: int) -> Classification:
         spot = find.spot
-        side = round(_VIEW_SIDE * spot.size)
+        side = round(VIEW_SIDE * spot.size)
         square = np.rot90(square_at(self._frame, spot.x, spot.y, side), quarters)
         middle = Spot((side - 1) / 2, (side - 1) / 2, spot.size, spot.score)
         return self._classifier.judge(np.ascontiguousarray(square, np.uint8), middle)
