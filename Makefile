@@ -18,7 +18,7 @@ test-fast: .venv/.has-test
 	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal -m "not slow" $(ARGS)
 
 test-training: .venv/.has-test .venv/.has-train
-	$(BIN)/pytest tests/models/check_training.py $(ARGS)
+	$(BIN)/pytest tests/models/check_*.py $(ARGS)
 
 lint: .venv/.has-lint
 	$(BIN)/ruff check

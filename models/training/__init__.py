@@ -1,1 +1,1 @@
-"""Trains the locator and the classifier: `python -m models.training --help`."""
+"""Trains the reader's networks: `python -m models.training --help`."""

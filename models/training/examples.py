@@ -9,7 +9,6 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
-from tqdm import tqdm
 
 from models.training.labels import Label
 from scorekeeper.simulation.paint import log_uniform
@@ -22,15 +21,15 @@ from scorekeeper.vision.reading import Frame, Spot
 
 Array = NDArray[Any]
 SCENE_PIXELS = 256
+TOPS_PIXELS = SCENE_PIXELS // 2
 
 
 class Origin(IntEnum):
     RENDER = 0
     DICE_PHOTO = 1
     EMPTY_PHOTO = 2
-
-
-_SHARES = {Origin.RENDER: 0.76, Origin.DICE_PHOTO: 0.11, Origin.EMPTY_PHOTO: 0.13}
+    PASTED = 3
+    """Real dice on another table."""
 
 
 @dataclass
@@ -40,29 +39,13 @@ class Example:
     dice: Array
     """A row for each die: x, y, size, and its value, or 0 where it cannot be made out."""
     tops: Array | None = None
-    """A render's top faces and their pips, as a PNG file."""
+    """Where a render's top faces are, and their pips."""
     decoys: list[Spot] = field(default_factory=list)
     """Places that might be taken for a die."""
     any_way_up: bool = False
 
-    @property
-    def origin(self) -> Origin:
-        if self.tops is not None:
-            return Origin.RENDER
-        return Origin.DICE_PHOTO if len(self.dice) else Origin.EMPTY_PHOTO
-
-    @property
-    def share(self) -> float:
-        return _SHARES[self.origin]
-
     def picture(self) -> Frame:
-        return decoded(self.stored) if self.origin is Origin.RENDER else self.stored
-
-    def is_decoy(self, spot: Spot) -> bool:
-        """Whether a crop here is clearly not of one whole die."""
-        x, y, size, _ = self.dice.T
-        near = np.hypot(x - spot.x, y - spot.y) < 0.36 * size
-        return not np.any(near & (spot.size > 0.5 * size) & (spot.size < 2.1 * size))
+        return self.stored if self.tops is None else decoded(self.stored)
 
 
 def decoded(file: Array) -> Frame:
@@ -85,36 +68,31 @@ def load_photos(labels: Sequence[Label]) -> list[Example]:
     return photos
 
 
-def render(
-    rng: Generator,
-    count: int,
-    photos: Sequence[Example] = (),
-    round_things: bool = False,
-    awkward: bool = False,
-) -> list[Example]:
-    examples = []
-    for _ in tqdm(range(count), "Rendering", mininterval=5):
-        edge = log_uniform(rng, 15, 60) if rng.random() < 0.94 else rng.uniform(56, 120)
-        surface = _empty_patch(rng, photos) if photos and rng.random() < 0.33 else None
-        strewn = []
-        if round_things:
-            surface = random_surface(rng, SCENE_PIXELS) if surface is None else surface
-            size = edge * log_uniform(rng, 1, 1.8)
-            strewn = [Spot(x, y, size, 0) for x, y in strew(rng, surface, size)]
-        scene = random_scene(rng, SCENE_PIXELS, edge, surface, awkward)
-        quality = [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(45, 98))]
-        for die in scene.dice:
-            die[3] *= _legible(scene, Spot(die[0], die[1], die[2] * 0.7, 0))
-        examples.append(
-            Example(
-                cv2.imencode(".jpg", scene.photo, quality)[1],
-                scene.dice,
-                cv2.imencode(".png", scene.tops * np.array([1, 1, 0], np.uint8))[1],
-                [Spot(x, y, edge * 1.3, 0) for x, y in scene.distractions] + strewn,
-                scene.any_way_up,
-            )
-        )
-    return examples
+def render(rng: Generator, count: int, photos: Sequence[Example] = ()) -> list[Example]:
+    return [rendered(rng, photos) for _ in range(count)]
+
+
+def rendered(
+    rng: Generator, photos: Sequence[Example], round_things: bool = False, awkward: bool = False
+) -> Example:
+    edge = log_uniform(rng, 15, 60) if rng.random() < 0.94 else rng.uniform(56, 120)
+    surface = empty_patch(rng, photos) if photos and rng.random() < 0.33 else None
+    strewn = []
+    if round_things:
+        surface = random_surface(rng, SCENE_PIXELS) if surface is None else surface
+        size = edge * log_uniform(rng, 1, 1.8)
+        strewn = [Spot(x, y, size, 0) for x, y in strew(rng, surface, size)]
+    scene = random_scene(rng, SCENE_PIXELS, edge, surface, awkward)
+    quality = [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(45, 98))]
+    for die in scene.dice:
+        die[3] *= _legible(scene, Spot(die[0], die[1], die[2] * 0.7, 0))
+    return Example(
+        cv2.imencode(".jpg", scene.photo, quality)[1],
+        scene.dice,
+        resized(scene.tops, TOPS_PIXELS, TOPS_PIXELS)[..., :2],
+        [Spot(x, y, edge * 1.3, 0) for x, y in scene.distractions] + strewn,
+        scene.any_way_up,
+    )
 
 
 def _legible(scene: Scene, middle: Spot) -> bool:
@@ -127,7 +105,7 @@ def _legible(scene: Scene, middle: Spot) -> bool:
     return bool((contrast > np.maximum(13, 1.3 * body.std(0))).any())
 
 
-def _empty_patch(rng: Generator, photos: Sequence[Example]) -> Array | None:
+def empty_patch(rng: Generator, photos: Sequence[Example]) -> Array | None:
     for _ in range(10):
         photo = photos[int(rng.integers(len(photos)))]
         height, width = photo.stored.shape[:2]

@@ -1,34 +1,31 @@
 """Writes a trained network as an ONNX file with 8-bit convolutions, which run a third faster."""
 
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Iterable
+from copy import deepcopy
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import onnx
 import torch
 from onnxruntime import quantization
+from torch import Tensor
 
-from models.training.deck import Batch
 from models.training.examples import Array
-from models.training.fitting import Network
-from models.training.networks import LocatorNetwork
+from models.training.networks import LocatorNetwork, Network
 from scorekeeper.vision.reader.crops import CROP_PIXELS
-
-_RANGE_BATCHES = 12
 
 
 class _Inputs:
     """The batches that the quantiser measures each layer's range on."""
 
-    def __init__(self, name: str, batches: Iterator[Batch]) -> None:
-        self._feeds = ({name: batch.parts[0]} for batch in islice(batches, _RANGE_BATCHES))
+    def __init__(self, name: str, batches: Iterable[Tensor]) -> None:
+        self._feeds = ({name: batch.byte().cpu().numpy()} for batch in batches)
 
     def get_next(self) -> dict[str, Array] | None:
         return next(self._feeds, None)
 
 
-def export(network: Network, batches: Iterator[Batch], path: Path) -> None:
+def export(network: Network, batches: Iterable[Tensor], path: Path) -> None:
     if isinstance(network, LocatorNetwork):
         name, outputs, free = "picture", ["maps"], {0: "count", 1: "height", 2: "width"}
     else:
@@ -36,7 +33,7 @@ def export(network: Network, batches: Iterator[Batch], path: Path) -> None:
     with TemporaryDirectory() as folder:
         exact = Path(folder) / "exact.onnx"
         torch.onnx.export(
-            network.eval(),
+            deepcopy(network).cpu().eval(),
             (torch.zeros((1, CROP_PIXELS, CROP_PIXELS, 3), dtype=torch.uint8),),
             exact,
             input_names=[name],

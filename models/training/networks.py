@@ -1,4 +1,4 @@
-"""The two networks and their losses. Both take BGR bytes, so the reader prepares nothing.
+"""The networks and their losses. They take BGR bytes, so the reader prepares nothing.
 
 A loss comes with how far off each picture of the batch was.
 """
@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from models.training.patches import CLASSES
+from models.training.crops import CLASSES
 from scorekeeper.vision.reader.crops import CROP_PIXELS
 
 
@@ -29,8 +29,6 @@ class _Residual(nn.Module):
 
 class LocatorNetwork(nn.Module):
     """For each cell of 4x4 pixels: the logit that a die's centre is there, its offset and size."""
-
-    BATCH = 16
 
     def __init__(self) -> None:
         super().__init__()
@@ -67,45 +65,54 @@ class LocatorNetwork(nn.Module):
 class ClassifierNetwork(nn.Module):
     """For a crop: logits of no die, 1 to 6, a logo and a numeral, and a better box."""
 
-    BATCH = 64
-
-    def __init__(self, channels: int = 24) -> None:
+    def __init__(self, channels: int, depth: int) -> None:
         super().__init__()
         fine, coarse = 2 * channels, 4 * channels
         self.fine = nn.Sequential(
-            _conv(3, channels, 2, 4), _conv(channels, fine, 2), _Residual(fine), _Residual(fine)
+            _conv(3, channels, 2, 4),
+            _conv(channels, fine, 2),
+            *(_Residual(fine) for _ in range(depth)),
         )
-        self.coarse = nn.Sequential(_conv(fine, coarse, 2), _Residual(coarse))
+        self.coarse = nn.Sequential(_conv(fine, coarse, 2), _Residual(coarse), _Residual(coarse))
         self.fine_tops = nn.Conv2d(fine, 2, 1)
         self.coarse_tops = nn.Sequential(nn.Conv2d(coarse, 8, 1), nn.PixelShuffle(2))
-        cells = (CROP_PIXELS // 16) ** 2
+        # Dense layers, written as convolutions so that they are quantised with the rest.
         self.answer = nn.Sequential(
             _conv(coarse, 128, 2),
-            nn.Flatten(),
-            nn.Linear(128 * cells, 128),
+            nn.Conv2d(128, 192, CROP_PIXELS // 16),
             nn.ReLU(),
-            nn.Linear(128, CLASSES + 3),
+            nn.Conv2d(192, CLASSES + 3, 1),
+            nn.Flatten(),
         )
 
     def forward(self, crops: Tensor) -> tuple[Tensor, Tensor]:
         return self._answer(self.coarse(self._fine(crops)))
 
     def loss(
-        self, crops: Tensor, shares: Tensor, box: Tensor, tops: Tensor, exact: Tensor
+        self,
+        crops: Tensor,
+        shares: Tensor,
+        doubted: Tensor,
+        box: Tensor,
+        box_weight: Tensor,
+        tops: Tensor,
+        exact: Tensor,
     ) -> tuple[Tensor, Tensor]:
         fine = self._fine(crops)
         coarse = self.coarse(fine)
         logits, better_box = self._answer(coarse)
-        mistakes = functional.kl_div(logits.log_softmax(1), shares, reduction="none").sum(1)
+        # A label that may be wrong stops pulling once the network is sure of another answer.
+        labelled = logits.softmax(1).lerp(torch.full_like(shares, 1 / CLASSES), doubted[:, None])
+        mistakes = functional.kl_div(labelled.log(), shares, reduction="none").sum(1)
         misplaced = (better_box - box).abs().sum(1)
         # Learning where the top face and its pips are teaches counting far sooner than classes do.
         unmapped = functional.binary_cross_entropy_with_logits(
             self.fine_tops(fine) + self.coarse_tops(coarse),
-            tops.permute(0, 3, 1, 2) / 255,
+            tops,
             reduction="none",
         ).mean((2, 3))
         top, pips = unmapped.unbind(1)
-        return (mistakes + (misplaced + (3 * top + 10 * pips)) * exact).mean(), mistakes
+        return (mistakes + misplaced * box_weight + (3 * top + 10 * pips) * exact).mean(), mistakes
 
     def _fine(self, crops: Tensor) -> Tensor:
         pixels = crops.permute(0, 3, 1, 2).float()
@@ -116,3 +123,6 @@ class ClassifierNetwork(nn.Module):
     def _answer(self, coarse: Tensor) -> tuple[Tensor, Tensor]:
         answer = self.answer(coarse).float()
         return answer[:, :CLASSES], answer[:, CLASSES:]
+
+
+Network = LocatorNetwork | ClassifierNetwork

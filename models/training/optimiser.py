@@ -17,7 +17,7 @@ _LIKE_ADAM = 0.2
 
 
 class Muon(torch.optim.Optimizer):
-    def __init__(self, weights: Iterable[Tensor], rate: float, decay: float) -> None:
+    def __init__(self, weights: Iterable[Tensor], rate: Tensor, decay: float) -> None:
         super().__init__(weights, {"lr": rate, "decay": decay})
 
     @torch.no_grad()
@@ -27,9 +27,9 @@ class Muon(torch.optim.Optimizer):
                 momentum = self.state[weight].setdefault("momentum", torch.zeros_like(weight))
                 momentum.lerp_(weight.grad, 1 - _MOMENTUM)
                 direction = _orthogonal(weight.grad.lerp(momentum, _MOMENTUM).flatten(1))
-                size = group["lr"] * _LIKE_ADAM * max(direction.shape) ** 0.5
+                size = _LIKE_ADAM * max(direction.shape) ** 0.5
                 weight.mul_(1 - group["lr"] * group["decay"])
-                weight.sub_(direction.view(weight.shape), alpha=size)
+                weight.addcmul_(direction.view(weight.shape), group["lr"], value=-size)
 
 
 def _orthogonal(matrix: Tensor) -> Tensor:

@@ -1,75 +1,71 @@
-"""The locator's lessons: windows on examples, with maps of where the dice are."""
+"""The locator's lessons: windows on tiles, with maps of where the dice are."""
 
-import cv2
-import numpy as np
-from numpy.random import Generator
+import math
 
-from models.training.deck import Sample, recoloured
-from models.training.examples import SCENE_PIXELS, Array, Example, Origin
-from scorekeeper.simulation.paint import log_uniform
-from scorekeeper.vision.reader.crops import resized
+import torch
+from torch import Tensor
+
+from models.training.examples import SCENE_PIXELS, Origin
+from models.training.luck import Luck
+from models.training.shelf import Shelf
+from models.training.views import recoloured, steps_from_middle, turns, viewed
 from scorekeeper.vision.reader.locator import STRIDE, TYPICAL_SIZE
-from scorekeeper.vision.reading import Frame
 
 WINDOW = SCENE_PIXELS // 2
 _SMALLEST_FOUND, _LARGEST_FOUND = 7.5, 56
+_SHARES = {
+    Origin.RENDER: 0.68,
+    Origin.DICE_PHOTO: 0.09,
+    Origin.EMPTY_PHOTO: 0.13,
+    Origin.PASTED: 0.1,
+}
 
 
-def window_sample(rng: Generator, example: Example) -> Sample:
-    """A window, with maps of: heat, which cells count, box targets, and the boxes' weights."""
-    picture, dice = example.picture(), example.dice
-    rendered = example.origin is Origin.RENDER
-    if rendered:
-        side = int(SCENE_PIXELS * min(1, rng.uniform(0.7, 1.15)))
-        left, top = rng.integers(SCENE_PIXELS - side + 1, size=2)
-        picture, dice = picture[top : top + side, left : left + side], dice - (left, top, 0, 0)
-    else:
-        picture, dice = _photo_window(rng, example)
-    zoom = WINDOW / picture.shape[0]
-    window = recoloured(rng, resized(picture, WINDOW, WINDOW), example.origin)
-    x, y, size = (dice[:, 0] + 0.5) * zoom, (dice[:, 1] + 0.5) * zoom, dice[:, 2] * zoom
-    if rng.random() < 0.5:
-        window, x = window[:, ::-1], WINDOW - x
-    if rng.random() < (0.5 if example.any_way_up else 0.1):
-        window, x, y = window.transpose(1, 0, 2), y, x
-    rows = np.column_stack([x / STRIDE, y / STRIDE, size, dice[:, 3]])
-    return window, *_locator_maps(rows, rendered)
+class Windows:
+    CARDS_A_TILE = 1
 
+    def piles(self, shelf: Shelf) -> list[tuple[float, Tensor]]:
+        return [(share, shelf.of(origin)[:, None]) for origin, share in _SHARES.items()]
 
-def _photo_window(rng: Generator, example: Example) -> tuple[Frame, Array]:
-    height, width = example.stored.shape[:2]
-    x, y, size = rng.uniform(0, width), rng.uniform(0, height), log_uniform(rng, 25, 200)
-    if len(example.dice) and rng.random() < 0.8:
-        x, y, size, _ = example.dice[rng.integers(len(example.dice))]
-    side = int(np.clip(WINDOW * size / log_uniform(rng, 10, 44), 64, 1.5 * max(width, height)))
-    shift = rng.uniform(-0.4, 0.4, 2) * side
-    x, y = np.clip(shift + np.array([x, y]), 0, (width - 1, height - 1))
-    window = np.asarray(cv2.getRectSubPix(example.stored, (side, side), (x, y)), np.uint8)
-    return window, example.dice - (x - (side - 1) / 2, y - (side - 1) / 2, 0, 0)
+    def certain(self, shelf: Shelf, cards: Tensor) -> Tensor:
+        return shelf.tiles.origins[cards] != Origin.DICE_PHOTO
 
-
-def _locator_maps(dice: Array, exact: bool) -> Sample:
-    cells = WINDOW // STRIDE
-    rows, columns = np.indices((cells, cells), np.float32) + 0.5
-    heat, weight = np.zeros((2, cells, cells), np.float32)
-    counted = np.ones((cells, cells), np.float32)
-    boxes = np.zeros((3, cells, cells), np.float32)
-    for die_x, die_y, die_size, value in dice:
-        apart = np.hypot(columns - die_x, rows - die_y) / (die_size / STRIDE)
-        inside = 0 <= die_x < cells and 0 <= die_y < cells
-        if not inside or not value or not _SMALLEST_FOUND < die_size < _LARGEST_FOUND:
-            counted[apart < (0.25 if inside and die_size > TYPICAL_SIZE else 0.7)] = 0
-            continue
-        bump = np.minimum(np.exp(-0.5 * (apart / 0.17) ** 2), 0.99)
-        bump[int(die_y), int(die_x)] = 1
-        own = (bump > heat) & (bump > 0.3)
-        target = [
-            die_x - columns,
-            die_y - rows,
-            np.full_like(rows, np.log(die_size / TYPICAL_SIZE)),
-        ]
-        boxes[:, own] = np.stack(target)[:, own]
+    def batch(self, shelf: Shelf, cards: Tensor) -> tuple[Tensor, ...]:
+        """Windows, with maps of: heat, which cells count, box targets, and the boxes' weights."""
+        luck, tiles = Luck(cards), shelf.tiles
+        origins, dice = tiles.origins[cards], tiles.dice[cards]
+        step = 2 * luck.uniform(0.65, 1.1, 1).clamp(max=1)
+        middles = (SCENE_PIXELS - 1 + luck.uniform(-1, 1, 2) * (SCENE_PIXELS - step * WINDOW)) / 2
+        quarters = luck.uniform(0, 4).floor() * luck.chance(0.1 + 0.9 * tiles.any_way_up[cards])
+        turn = turns(quarters * (math.pi / 2), luck.chance(0.5))
+        windows = viewed(tiles.pictures, cards, middles, turn * step[..., None], WINDOW)
+        places = (dice[..., :2] - middles[:, None]) @ turn / step[..., None]
+        maps = _locator_maps(places / STRIDE, dice[..., 2] / step, dice[..., 3] > 0)
+        heat, counted, boxes, weight = maps
         # People draw boxes loosely, so sizes are learned mostly from renders.
-        weight[own] = bump[own] / bump[bump > 0.3].sum() * (1 if exact else 0.2)
-        heat = np.maximum(heat, bump).astype(np.float32)
-    return heat, counted, boxes, weight
+        weight *= (0.2 + 0.8 * (origins == Origin.RENDER))[:, None, None]
+        return recoloured(windows, origins), heat, counted, boxes, weight
+
+
+def _locator_maps(places: Tensor, sizes: Tensor, legible: Tensor) -> tuple[Tensor, ...]:
+    """`places` are in cells from the window's middle, and `sizes` in its pixels."""
+    cells = WINDOW // STRIDE
+    line = steps_from_middle(cells, places)
+    across, down = places[..., 0, None, None] - line, places[..., 1, None, None] - line[:, None]
+    inside = (places.abs() < cells / 2).all(2)[..., None, None]
+    sizes, legible = sizes[..., None, None], legible[..., None, None]
+    apart = torch.hypot(across, down) * (STRIDE / sizes.clamp(min=1e-3))
+    wanted = inside & legible & (sizes > _SMALLEST_FOUND) & (sizes < _LARGEST_FOUND)
+    spared = (0.7 - 0.45 * (inside & (sizes > TYPICAL_SIZE))) * ~wanted
+    centres = (across.abs() <= 0.5) & (down.abs() <= 0.5)
+    bumps = (-0.5 / 0.17**2 * apart**2).exp().clamp(max=0.99).masked_fill(centres, 1) * wanted
+    heat, owner = bumps.max(1, keepdim=True)
+
+    def of_owner(each: Tensor) -> Tensor:
+        return each.expand_as(bumps).gather(1, owner)
+
+    growth = (sizes.clamp(min=1) / TYPICAL_SIZE).log()
+    boxes = torch.cat([of_owner(each) for each in (across, down, growth)], 1)
+    total = (bumps * (bumps > 0.3)).sum((2, 3), keepdim=True).clamp(min=1)
+    weight = heat * (heat > 0.3) / of_owner(total)
+    return heat[:, 0], ~(apart < spared).any(1), boxes, weight[:, 0]

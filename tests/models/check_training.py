@@ -7,6 +7,8 @@ import sys
 
 import cv2
 import numpy as np
+import pytest
+import torch
 
 from scorekeeper.resources import MODELS_DIR
 from scorekeeper.vision.reader import Reader
@@ -31,17 +33,44 @@ def labelled_folder(folder):
     return folder
 
 
-def test_a_few_steps_give_models_that_load_and_the_same_ones_again(tmp_path):
-    folder = labelled_folder(tmp_path / "stills")
-    steps = "--scenes=8", "--locator-steps=4", "--classifier-steps=4", "--hold-out=porch"
-    first, second = tmp_path / "first", tmp_path / "second"
-    for out in (first, second):
-        places = f"--checkpoints={out}", f"--out={out}"
-        subprocess.run(
-            [sys.executable, "-m", "models.training", folder, *steps, *places], check=True
-        )
-    for name in ("locator.onnx", "classifier.onnx", "checker.onnx"):
-        assert (first / name).read_bytes() == (second / name).read_bytes()
+NETWORKS = "locator", "classifier", "checker"
+
+
+def trained(folder, out, *options):
+    steps = "--scenes=8", "--locator-steps=4", "--classifier-steps=4", "--batch=32"
+    places = "--hold-out=porch", f"--checkpoints={out}", f"--out={out}"
+    command = [sys.executable, "-m", "models.training", folder, *steps, *places, *options]
+    subprocess.run(command, check=True)
+    return out
+
+
+def first_layers(out):
+    (checkpoint,) = out.glob("*.pt")
+    _, pupils = torch.load(checkpoint)
+    return torch.cat([next(iter(pupils[name][0][0].values())).flatten() for name in NETWORKS])
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return labelled_folder(tmp_path_factory.mktemp("stills"))
+
+
+@pytest.fixture(scope="module")
+def first(folder, tmp_path_factory):
+    return trained(folder, tmp_path_factory.mktemp("first"))
+
+
+def test_polishing_starts_from_the_mean_of_its_checkpoints(folder, first, tmp_path):
+    other = trained(folder, tmp_path / "other", "--seed=2")
+    starts = (f"--polish={file}" for out in (first, other) for file in out.glob("*.pt"))
+    polished = first_layers(trained(folder, tmp_path / "polished", *starts))
+    assert 0 < (polished - (first_layers(first) + first_layers(other)) / 2).abs().max() < 1e-3
+
+
+def test_a_few_steps_give_models_that_load_and_the_same_ones_again(folder, first, tmp_path):
+    second = trained(folder, tmp_path)
+    for name in NETWORKS:
+        assert (first / f"{name}.onnx").read_bytes() == (second / f"{name}.onnx").read_bytes()
 
     shutil.copy(MODELS_DIR / "thresholds.json", first)
     reader = Reader(first)

@@ -1,96 +1,78 @@
-from dataclasses import replace
-
 import cv2
 import numpy as np
 import pytest
 
-from models.training.deck import Deck
-from models.training.examples import Example, decoded, render
-from models.training.patches import CLOSE, crop_sample, cut_patches
-from models.training.wide_crops import WIDE, wide_sample
-from models.training.windows import window_sample
-from scorekeeper.resources import MODELS_DIR
+from models.training.examples import SCENE_PIXELS, Example, Origin
+from models.training.pasting import pasted
+from models.training.tiles import MOST_DICE, TileMaker
 from scorekeeper.simulation.awkward import awkward_finish, with_odd_one
 from scorekeeper.simulation.finish import random_finish, random_pips
-from scorekeeper.vision.reader.crops import CROP_PIXELS
-from scorekeeper.vision.reader.locator import STRIDE, TYPICAL_SIZE, Locator
 
 
-@pytest.fixture
-def photo():
+def photo_of(*dice):
+    """White squares on black, each given by its left, top and size."""
     picture = np.zeros((400, 600, 3), np.uint8)
-    picture[100:160, 350:410] = 255
-    return Example(picture, np.array([[379.5, 129.5, 60, 3]], np.float32))
+    for left, top, size in dice:
+        picture[top : top + size, left : left + size] = 255
+    rows = [(left + (size - 1) / 2, top + (size - 1) / 2, size, 3) for left, top, size in dice]
+    return Example(picture, np.array(rows, np.float32).reshape(-1, 4))
 
 
-def patches_of(rng, examples, framing=CLOSE):
-    return cut_patches(rng, examples, Locator(MODELS_DIR / "locator.onnx"), framing)
+def photo_tiles(photo):
+    tiles = TileMaker([photo]).tiles(np.random.default_rng(1), 30)
+    return [
+        (tiles.pictures[i], tiles.dice[i], tiles.readable[i])
+        for i in np.flatnonzero(tiles.origins == Origin.DICE_PHOTO)
+    ]
 
 
-def test_the_same_seed_gives_the_same_batch():
-    def batch(seed):
-        rng = np.random.default_rng(seed)
-        return next(Deck(rng, patches_of(rng, render(rng, 2)), crop_sample).batches(4)).parts[0]
-
-    assert np.array_equal(batch(1), batch(1))
-    assert not np.array_equal(batch(1), batch(2))
-
-
-def test_what_was_got_wrong_comes_up_more_often():
-    cards = [Example(np.zeros(1), np.zeros((0, 4))) for _ in range(10)]
-    deck = Deck(np.random.default_rng(1), cards, lambda *_: (np.zeros(1),))
-    batch = next(deck.batches(100))
-    deck.mark(batch, (batch.cards == 3).astype(float))
-    assert np.mean(next(deck.batches(100)).cards == 3) > 0.5
+def test_the_same_seed_gives_the_same_tiles_of_every_origin():
+    maker = TileMaker([photo_of((350, 100, 60)), photo_of()])
+    first, again, other = (maker.tiles(np.random.default_rng(seed), 9) for seed in (1, 1, 2))
+    assert set(first.origins) == set(Origin)
+    assert all(map(np.array_equal, first, again))
+    assert not np.array_equal(first.pictures, other.pictures)
 
 
-@pytest.mark.parametrize("framing", [CLOSE, WIDE])
-def test_box_corrections_follow_the_die_through_every_turn_and_flip(photo, framing):
-    rng = np.random.default_rng(1)
-    photo.stored[:] = 0
-    photo.stored[120:140, 370:390] = 255
-    (patch,) = [patch for patch in patches_of(rng, [photo], framing) if patch.value]
-    assert decoded(patch.jpeg).max() == 255
-    for _ in range(20):
-        cut, shares, (across, down, _), _, _ = crop_sample(rng, patch)
-        centre = (CROP_PIXELS - 1) / 2 + np.array([down, across]) * CROP_PIXELS / framing.crop
-        assert centre == pytest.approx(np.argwhere(cut.max(2) > 60).mean(0), abs=1)
-        assert shares.argmax() == 3
+def test_without_photos_every_tile_is_a_render():
+    assert set(TileMaker([]).tiles(np.random.default_rng(1), 3).origins) == {Origin.RENDER}
 
 
-def test_a_die_that_is_moved_to_another_table_keeps_its_face(photo):
-    rng = np.random.default_rng(1)
-    (patch,) = [patch for patch in patches_of(rng, [photo], WIDE) if patch.value]
-    table = replace(patch, jpeg=cv2.imencode(".jpg", np.full((88, 88, 3), 128, np.uint8))[1])
-    cuts = np.array([wide_sample([table], rng, patch)[0].mean(2) for _ in range(40)])
-    corners, faces = cuts[:, 0, 0], cuts[:, 20:28, 20:28].mean((1, 2))
-    assert 5 < np.sum(corners > 30) < 35
-    assert np.all(faces > 1.2 * corners)
+def test_a_photos_box_follows_its_die_into_the_tile():
+    for picture, ((x, y, size, value), *_), readable in photo_tiles(photo_of((350, 100, 60))):
+        lit = np.argwhere(picture.mean(2) > picture.max() / 2)
+        assert (y, x) == pytest.approx(lit.mean(0), abs=1)
+        assert size == pytest.approx(len(lit) ** 0.5, rel=0.1)
+        assert value == 3
+        assert readable[0]
 
 
-def test_locator_targets_follow_the_die_through_every_zoom_and_flip(photo):
-    rng = np.random.default_rng(1)
-    checked = 0
-    for _ in range(40):
-        window, heat, _, boxes, _ = window_sample(rng, photo)
-        lit = np.argwhere(window.max(2) > 60)
-        if heat.max() == 1 and lit.min() > 0 and lit.max() < len(window) - 1:
-            row, column = np.argwhere(heat == 1)[0]
-            across, down, log_size = boxes[:, row, column]
-            centre = (row + 0.5 + down) * STRIDE, (column + 0.5 + across) * STRIDE
-            assert centre == pytest.approx(lit.mean(0) + 0.5, abs=1)
-            assert np.exp(log_size) * TYPICAL_SIZE == pytest.approx(len(lit) ** 0.5, abs=2)
-            checked += 1
-    assert checked > 15
+@pytest.mark.parametrize("die", [(350, 100, 25), (590, 100, 60)], ids=["small", "cut off"])
+def test_enlarging_a_die_or_drawing_out_its_edge_does_not_make_it_readable(die):
+    tiles = photo_tiles(photo_of(die))
+    assert any(dice[0, 2] for _, dice, _ in tiles)
+    assert not any(readable.any() for _, _, readable in tiles)
 
 
-@pytest.mark.parametrize(("trained", "again"), [(False, []), (True, [3])])
-def test_only_a_trained_network_drills_hard_photos_and_never_wrong_labels(photo, trained, again):
-    deck = Deck(np.random.default_rng(1), [photo] * 10, lambda *_: (np.zeros(1),), trained=trained)
-    batch = next(deck.batches(100))
-    deck.mark(batch, (batch.cards == 3) * 1.0 + (batch.cards == 7) * 6.0)
-    dealt = np.bincount(next(deck.batches(500)).cards)
-    assert np.flatnonzero(dealt > 100).tolist() == again
+def test_a_tile_of_a_crowded_photo_leaves_no_die_without_a_row():
+    crowd = [(left, top, 20) for left in range(20, 570, 30) for top in range(20, 370, 30)]
+    for picture, dice, _ in photo_tiles(photo_of(*crowd)):
+        lit = (picture.mean(2) > picture.max() / 2).astype(np.uint8)
+        assert cv2.connectedComponents(lit)[0] - 1 <= np.sum(dice[:, 2] > 0) <= MOST_DICE
+
+
+def test_a_die_that_is_pasted_on_another_table_keeps_its_face_and_other_cut_outs_are_decoys():
+    rng, photo = np.random.default_rng(1), photo_of((350, 100, 60))
+    photo.stored[120:140, 370:390] = 0, 0, 255
+    tables = [pasted(rng, [(photo, photo.dice[0])], [photo_of()]) for _ in range(8)]
+    for table in tables:
+        assert table.stored.shape == (SCENE_PIXELS, SCENE_PIXELS, 3)
+        for x, y, size, value in table.dice.astype(int):
+            assert table.stored[y, x, 2] > 180 > 20 > table.stored[y, x, 0]
+            assert table.stored[y, x + round(0.33 * size)].min() > 150
+            assert value == 3
+        assert all(table.stored[spot.y, spot.x].max() < 20 for spot in table.decoys)
+    assert sum(len(table.dice) for table in tables) > sum(len(t.decoys) for t in tables) > 5
 
 
 def test_an_odd_1_is_still_one_pip_and_leaves_the_other_faces_alone():

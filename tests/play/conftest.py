@@ -17,9 +17,14 @@ def shipped_reader():
 
 
 @pytest.fixture
-def film():
+def reader():
+    return shipped_reader()
+
+
+@pytest.fixture
+def film(reader):
     """Makes a simulated table with the real reader and watcher over it."""
-    return lambda **options: FilmedTable(shipped_reader(), seed=1, width=FRAME_WIDTH, **options)
+    return lambda **options: FilmedTable(reader, seed=1, width=FRAME_WIDTH, **options)
 
 
 @pytest.fixture

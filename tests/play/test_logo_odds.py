@@ -35,9 +35,12 @@ def test_sure_pips_make_a_logo_rare_but_never_impossible_and_one_logo_undoes_tha
     ],
 )
 def test_glare_is_no_longer_taken_for_a_mark_once_the_dice_are_known(
-    film, monkeypatch, plain_throws, mark, chance, doubts
+    film, reader, monkeypatch, plain_throws, mark, chance, doubts
 ):
     table, judge = film(per_second=8), Classifier.judge
+    # These answers are made up, so the weights that were fitted to the networks' own do not apply.
+    weights = {"face": {"bias": 1, "classifier": 1}, "followed": {"bias": 0, "usual_look": 1}}
+    monkeypatch.setattr(reader, "calibration", replace(reader.calibration, **weights))
 
     def glaring(classifier, frame, spot):
         seen = judge(classifier, frame, spot)
@@ -54,3 +57,29 @@ def test_glare_is_no_longer_taken_for_a_mark_once_the_dice_are_known(
     *_, last = table.throws()
     assert set().union(*(die.doubts for die in last.dice)) == doubts
     assert last.sure == (not doubts)
+
+
+@pytest.mark.parametrize(
+    ("plain_throws", "numerals", "sure"), [(0, 0.3, False), (1, 0.3, True), (1, 0.95, False)]
+)
+def test_a_known_logo_that_is_a_little_like_a_numeral_is_sure_once_pips_have_come_up(
+    film, reader, monkeypatch, plain_throws, numerals, sure
+):
+    table, judge = film(per_second=8), Classifier.judge
+
+    def with_a_logo_for_a_six(classifier, frame, spot):
+        seen = judge(classifier, frame, spot)
+        logo, numeral = (seen.faces[5] * share for share in (1 - numerals, numerals))
+        return replace(seen, faces=(*seen.faces[:5], 0), logo=logo, numerals=numeral)
+
+    monkeypatch.setattr(Classifier, "judge", with_a_logo_for_a_six)
+    monkeypatch.setattr("scorekeeper.vision.reader.reader.count_pips", lambda *_: None)
+    monkeypatch.setattr(reader, "logo", 6)
+    table.wait(0.4)
+    for faces in [*[{0: 3, 1: 4}] * plain_throws, {0: 6}]:
+        table.lift(range(2))
+        table.throw(faces)
+        table.wait(1.2)
+    throws = list(table.throws())
+    assert len(throws) == plain_throws + 1
+    assert (throws[-1].sure and throws[-1].values == [6]) == sure

@@ -192,6 +192,17 @@ def test_among_its_like_with_pips_a_mark_is_rather_a_logo_than_a_numeral():
     assert weigh(find(100, NUMERALS, chance=0.6), find(200, 2), logo=6).doubts == {Doubt.NUMERALS}
 
 
+def test_on_dice_known_to_have_a_logo_half_a_numeral_beside_counted_pips_is_that_logo():
+    def doubts(numerals, *others):
+        seen = replace(find(100).classification, faces=(0,) * 6, numerals=numerals)
+        mark = replace(find(100), classification=replace(seen, logo=1 - numerals))
+        return weigh(mark, *others, logo=6).doubts
+
+    counted = find(200, 2, pips=2)
+    assert doubts(0.6, counted) == set()
+    assert doubts(0.6) == doubts(0.95, counted) == {Doubt.NUMERALS}
+
+
 def test_looks_that_agree_are_surer_together():
     look = find(100, 4, chance=0.93)
     assert not fused(look).sure

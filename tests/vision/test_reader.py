@@ -50,8 +50,13 @@ def test_from_a_low_camera_a_side_with_more_pips_brings_no_question(reader, valu
     assert (reading.values, reading.sure) == ([value, 4, 5, 6], True)
 
 
+@pytest.mark.parametrize("counted", [True, False])
 @pytest.mark.parametrize("value", [3, 4, 5, 6])
-def test_under_a_close_camera_a_side_at_the_top_is_not_taken_for_the_top_face(reader, value):
+def test_under_a_close_camera_a_side_at_the_top_is_not_taken_for_the_top_face(
+    reader, monkeypatch, value, counted
+):
+    if not counted:
+        monkeypatch.setattr("scorekeeper.vision.reader.reader.count_pips", lambda *_: None)
     frame = still_life([4, 5, 6, 4], edge=60, tilt=10)
     leaning = still_life([4, 5, 6, 4, value], edge=60, tilt=40, yaw=0)
     last = np.s_[223:353, 287:417]
@@ -125,7 +130,7 @@ def test_where_part_of_the_table_cannot_be_seen_a_die_is_likelier_to_be_missed(r
 
 def test_a_spot_examined_alone_gains_nothing_from_the_clutter_that_was_not_looked_at(reader):
     frame = still_life()
-    spot = replace(reader.locate(frame, 55)[0], score=0.02)
+    spot = replace(reader.locate(frame, 55)[0], score=0.002)
     (die,) = reader.examine(frame, [spot]).dice
     assert die.presence == pytest.approx(reader.look(frame, spot, 0).presence, abs=0.01)
     assert die.presence < 0.98

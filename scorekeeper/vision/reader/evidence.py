@@ -17,7 +17,7 @@ from scorekeeper.vision.reader.candidates import (
     size_ratio,
 )
 from scorekeeper.vision.reader.company import SHOWN, Company
-from scorekeeper.vision.reader.logos import with_likely_logos, with_odds
+from scorekeeper.vision.reader.logos import NO_THROWS, Precedent, with_likely_logos
 from scorekeeper.vision.reading import Die, Reading, Spot, distance
 
 SMALLEST_SURE = 24
@@ -183,8 +183,8 @@ class Evidence:
 
 
 def taken_for_a_die(
-    find: Candidate, calibration: Calibration, logo: int | None, logo_odds: float = 1
+    find: Candidate, calibration: Calibration, logo: int | None, earlier: Precedent = NO_THROWS
 ) -> Die:
-    certain = replace(find if logo else with_odds(find, logo_odds, logo_odds), weights=_CERTAIN)
+    certain = replace(earlier.applied(find, known=bool(logo)), weights=_CERTAIN)
     (die,) = Evidence([certain], calibration, logo, True).reading().dice
     return replace(die, presence=find.likelihood)

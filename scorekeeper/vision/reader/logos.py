@@ -1,7 +1,7 @@
 """What the table and the other dice add to the classifier's odds of a logo."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from scorekeeper.vision.doubt import SURE
 from scorekeeper.vision.reader.candidates import PLAINLY, Candidate, likeness
@@ -10,6 +10,26 @@ _UNCOUNTED_LOGO = 2
 """A face whose pips cannot be counted is this many times as likely a logo as it was in training,
 where the dice are known to have one, or the picture is clear enough to count `_COUNTED` others."""
 _COUNTED = 4
+_NUMERALS_FOR_A_LOGO = 0.03
+"""Beside pips, on dice known to have a logo, a numeral keeps this share of its odds against it."""
+
+
+@dataclass(frozen=True)
+class Precedent:
+    """What a table's earlier throws say of its dice."""
+
+    mark_odds: float = 1
+    """Of a logo or a numeral, against those before any throw."""
+    pips: bool = False
+    """Some have surely shown pips, so they are no set of numerals."""
+
+    def applied(self, candidate: Candidate, known: bool) -> Candidate:
+        if not known:
+            return _with_odds(candidate, self.mark_odds, self.mark_odds)
+        return _rather_a_logo(candidate) if self.pips else candidate
+
+
+NO_THROWS = Precedent()
 
 
 def with_likely_logos(places: Sequence[Candidate], known: bool) -> list[Candidate]:
@@ -17,7 +37,8 @@ def with_likely_logos(places: Sequence[Candidate], known: bool) -> list[Candidat
     counted = sum(die.pips == die.value for die in places if die.value and die.likelihood > PLAINLY)
     if known or counted >= _COUNTED:
         places = [_unless_counted(place) for place in places]
-    return [_in_its_set(place, places) for place in places]
+    places = [_in_its_set(place, places) for place in places]
+    return [_rather_a_logo(place) for place in places] if known and counted else places
 
 
 def _unless_counted(candidate: Candidate) -> Candidate:
@@ -25,10 +46,19 @@ def _unless_counted(candidate: Candidate) -> Candidate:
     seen = candidate.classification
     if candidate.pips == 1 + seen.faces.index(max(seen.faces)):
         return candidate
-    return with_odds(candidate, logo=_UNCOUNTED_LOGO)
+    return _with_odds(candidate, logo=_UNCOUNTED_LOGO)
 
 
-def with_odds(candidate: Candidate, logo: float, numerals: float = 1) -> Candidate:
+def _rather_a_logo(candidate: Candidate) -> Candidate:
+    """The chance of pips stays as it was."""
+    seen = candidate.classification
+    marks, numerals = seen.logo + seen.numerals, _NUMERALS_FOR_A_LOGO * seen.numerals
+    numerals *= marks / max(seen.logo + numerals, 1e-12)
+    seen = replace(seen, logo=marks - numerals, numerals=numerals)
+    return replace(candidate, classification=seen)
+
+
+def _with_odds(candidate: Candidate, logo: float, numerals: float = 1) -> Candidate:
     """With each of those so many times as likely, against pips."""
     seen = candidate.classification
     logo, numerals = logo * seen.logo, numerals * seen.numerals

@@ -24,6 +24,7 @@ from scorekeeper.vision.reader.evidence import Evidence, taken_for_a_die
 from scorekeeper.vision.reader.fusion import fuse, viewed
 from scorekeeper.vision.reader.lighting import lighting_clues
 from scorekeeper.vision.reader.locator import Locator
+from scorekeeper.vision.reader.logos import NO_THROWS, Precedent
 from scorekeeper.vision.reader.pips import count_pips
 from scorekeeper.vision.reader.sides import Sides
 from scorekeeper.vision.reader.whirls import whirl_at
@@ -76,16 +77,15 @@ class Reader:
         spot: Spot,
         view: int,
         others: Sequence[tuple[Frame, Spot]] = (),
-        logo_odds: float = 1,
+        earlier: Precedent = NO_THROWS,
     ) -> Die:
         """The spot, taken for a die: `presence` is no part of its probability or its doubts.
 
         Views count from 0, and each shows it to the classifier in another way. `others` are its
-        places in further frames, which are averaged with this one. `logo_odds` multiplies those of
-        a logo and of a numeral, unless the dice are known to have a logo.
+        places in further frames, which are averaged with this one.
         """
         find = self.glance(frame, spot, view, others)
-        return taken_for_a_die(find, self.calibration, self.logo, logo_odds)
+        return taken_for_a_die(find, self.calibration, self.logo, earlier)
 
     def glance(
         self, frame: Frame, spot: Spot, view: int, others: Sequence[tuple[Frame, Spot]]

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+from scorekeeper.vision.reader.logos import Precedent
 from scorekeeper.vision.reading import Die
 from scorekeeper.vision.watcher.settings import Settings
 
@@ -15,8 +16,14 @@ class LogoOdds:
         self._least = settings.least_logo_odds
         self.odds = 1.0
         """Of either, against those before any throw."""
+        self._pips = False
+
+    @property
+    def earlier(self) -> Precedent:
+        return Precedent(self.odds, self._pips)
 
     def learn(self, thrown: Collection[Die]) -> None:
+        self._pips |= any(die.sure and not die.logo for die in thrown)
         if any(die.logo for die in thrown):
             self.odds = 1
         else:

@@ -11,6 +11,7 @@ import cv2
 from scorekeeper.vision.doubt import SURE, Doubt, is_sure, weakest
 from scorekeeper.vision.reader.calibration import log_odds
 from scorekeeper.vision.reader.crops import crop
+from scorekeeper.vision.reader.logos import NO_THROWS, Precedent
 from scorekeeper.vision.reading import Die, Frame, Reading, Spot
 from scorekeeper.vision.throws import FollowedDie
 from scorekeeper.vision.watcher.arrival import Clues, Sight
@@ -34,7 +35,7 @@ class DiceReader(Protocol):
         spot: Spot,
         view: int,
         others: Sequence[tuple[Frame, Spot]],
-        logo_odds: float,
+        earlier: Precedent,
     ) -> Die: ...
 
     def fuse(self, looks: Sequence[Die]) -> Die: ...
@@ -86,8 +87,10 @@ class _Read:
 
 
 class Readings:
-    def __init__(self, reader: DiceReader, settings: Settings, logo_odds: float = 1) -> None:
-        self._reader, self._settings, self._logo_odds = reader, settings, logo_odds
+    def __init__(
+        self, reader: DiceReader, settings: Settings, earlier: Precedent = NO_THROWS
+    ) -> None:
+        self._reader, self._settings, self._earlier = reader, settings, earlier
         self._frames: list[_Frame] = []
         self._reads: list[_Read] = []
         self._face: FollowedDie | None = None
@@ -168,7 +171,7 @@ class Readings:
             if each.sight is not sight and each.quality >= self._settings.as_good * quality
         ]
         others = others if self.count else []
-        die = self._reader.look(frame, spot, self.count, others, self._logo_odds)
+        die = self._reader.look(frame, spot, self.count, others, self._earlier)
         if self._face is None or quality > self._reads[0].quality:
             picture = cv2.imencode(".jpg", crop(frame, spot, PICTURE_PIXELS))[1].tobytes()
         else:

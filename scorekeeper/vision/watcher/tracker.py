@@ -10,6 +10,7 @@ from dataclasses import replace
 from functools import partial
 
 from scorekeeper.vision.reader.calibration import log_odds
+from scorekeeper.vision.reader.logos import NO_THROWS
 from scorekeeper.vision.reading import Spot, distance
 from scorekeeper.vision.watcher.arrival import (
     Sight,
@@ -192,7 +193,7 @@ class Tracker:
     def _see_lying(self, track: Track, sight: Sight) -> None:
         if not track.judged:
             if track.turned_at > track.until:  # It may now show a face that is only alike.
-                track.readings = Readings(self._reader, self._settings, self.logos.odds)
+                track.readings = Readings(self._reader, self._settings, self.logos.earlier)
             track.readings.add(sight)
         track.lie(sight.match.spot, sight.look.time)
 
@@ -203,7 +204,7 @@ class Tracker:
         spot = match.spot
         finds = locate_in(self._reader, look.frame, Box.around(spot, spot.size / 2), spot.size)
         score = max([self._settings.weak_score, *(each.score for each in finds)])
-        seen = self._reader.look(look.frame, replace(spot, score=score), 0, (), 1)
+        seen = self._reader.look(look.frame, replace(spot, score=score), 0, (), NO_THROWS)
         return log_odds(seen.presence) < min(0, track.readings.looks - self._settings.faded)
 
     def _let_go(self, track: Track, look: Look, scene: Scene) -> bool:
@@ -252,7 +253,7 @@ class Tracker:
         sights = [now, *earlier_sights(self._history, look, spot, patch, settings)]
         if self._strayed(sights):
             return
-        readings = Readings(self._reader, settings, self.logos.odds)
+        readings = Readings(self._reader, settings, self.logos.earlier)
         for sight in since_it_moved(self._history, sights):
             readings.add(sight)
         since, key = sights[-1].look.time, next(self._keys)
