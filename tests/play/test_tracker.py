@@ -53,14 +53,14 @@ def test_a_die_was_surely_taken_only_by_a_hand_that_stayed_a_while(frames, surel
     assert (film.die.touched == 1) == surely_taken
 
 
-@pytest.mark.parametrize("flew", [False, True])
-def test_a_die_lying_just_as_a_lost_one_did_is_that_one_unless_something_flew_there(flew):
+@pytest.mark.parametrize("reaches", [[], [30], [90]], ids=["nothing", "a die", "a cluster"])
+def test_a_die_lying_just_as_a_lost_one_did_is_that_one_unless_something_flew_there(reaches):
     film = Film()
     film.show(BARE, 20)
-    film.show(FIVE, 1, flying=(Box.around(film.spot, 30),) * flew)
+    film.show(FIVE, 1, flying=tuple(Box.around(film.spot, reach) for reach in reaches))
     film.find()
     (lying,) = (track for track in film.tracker.tracks if track.in_place)
-    assert (lying is not film.die) == flew
+    assert (lying is not film.die) == bool(reaches)
 
 
 def test_a_flicker_is_a_lying_dies_rim_only_if_it_is_no_larger_and_in_its_place():

@@ -141,8 +141,8 @@ class Tracker:
         """A die given up for gone was only covered, if it lies there just as it did."""
         for each in look, *self._history.before(look)[:1]:
             boxes = (box for box in each.flying if not box.distance_to(spot))
-            if any(box.length < self._settings.size_range[1] * spot.size for box in boxes):
-                return False  # Another may land just so.
+            if any(box.length < self._settings.hand_length * spot.size for box in boxes):
+                return False  # Another may land just so, alone or among others.
         for track in self.tracks:
             if track.judged and not track.in_place and self._same_place(track.spot, spot):
                 match = find(look.frame, track.spot, track.patch)
