@@ -16,6 +16,8 @@ from scorekeeper.simulation.round_things import strew
 from scorekeeper.simulation.surfaces import random_surface, wood
 from scorekeeper.vision.doubt import Doubt
 from scorekeeper.vision.reader import Reader
+from scorekeeper.vision.reader.pips import count_pips
+from scorekeeper.vision.reading import Spot
 from tests.still_life import PLACES, ROLL, printed, still_life, with_logo
 
 
@@ -37,6 +39,12 @@ def test_opencv_counts_the_pips_of_every_face(reader):
     finds = [find for find in reader.gather(still_life(tilt=35)) if find.likelihood > 0.8]
     assert {find.pips for find in finds} == set(ROLL)
     assert all(find.pips == find.value for find in finds)
+
+
+def test_one_row_of_a_6_is_not_counted_as_a_3_however_its_box_lies():
+    frame, shifts = still_life(tilt=35), np.linspace(-1, 1, 7)
+    boxes = [Spot(512.3 + across, 359.7 + down, 65.2, 1) for across in shifts for down in shifts]
+    assert {count_pips(frame, box) for box in boxes} == {6}
 
 
 @pytest.mark.parametrize("tilt", [0, 30, 50])

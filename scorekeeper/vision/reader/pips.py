@@ -23,6 +23,7 @@ _CORE = np.flatnonzero(np.hypot(*(np.indices((_PIXELS, _PIXELS)) - _MIDDLE.real)
 _WIDER_THAN_A_PIP = np.ones((15, 15), np.uint8)
 _INK_LEVELS = 0.5, 0.7, 0.33, 0.85
 """Cuts between the body's colour (0) and the pips' (1), tried until one gives a pattern."""
+_THIN = _INK_LEVELS[1]
 _PIP_AREA = 0.003 * _DIE**2, 0.13 * _DIE**2
 _ALIKE = 0.58
 """A pip's least area, against the largest on its face."""
@@ -45,7 +46,9 @@ def count_pips(frame: Frame, spot: Spot) -> int | None:
     for level in _INK_LEVELS:
         inked = (ink > level).view(np.uint8)
         if (pips := _pattern(_blobs(inked))) and _all_the_ink(pips, inked):
-            return len(pips)
+            # One row of a 6 passes for a 3, where two pips of the other have run together.
+            half = len(pips) == 3 and len(_pattern(_blobs((ink > _THIN).view(np.uint8)))) == 6
+            return 6 if half else len(pips)
     return None
 
 
