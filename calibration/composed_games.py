@@ -1,7 +1,7 @@
 """Plays games composed from real pixels through the watcher, and counts what it gets wrong.
 
 FOLDER holds `train` and `no-dice/train`. Each seed is one table, with its own dice, hand, pace, way
-of keeping, frame rate and faults of the camera. Seeds below 36000 were used for tuning.
+of keeping, frame rate and faults of the camera. Seeds below 40000 were used for tuning.
 """
 
 import json
@@ -22,7 +22,7 @@ from scorekeeper.vision.throws import Throw
 from scorekeeper.vision.watcher import Settings, throws_in
 
 THROWS_A_TABLE = 8
-FRESH_SEEDS = 36000
+FRESH_SEEDS = 40000
 MOST_SILENT, MOST_ASKED, MOST_ASKED_WHEN_CALM = 0.003, 0.04, 0.01
 
 

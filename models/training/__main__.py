@@ -1,10 +1,12 @@
 """The one command that trains the three networks."""
 
 import math
+import pickle
 import warnings
 from collections.abc import Iterable, Mapping
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 import click
 import torch
@@ -76,8 +78,8 @@ def train(
     steps = locator_steps, classifier_steps, checker_steps or classifier_steps
     run = seed, scenes, len(photos), *steps, batch, *(start.stem for start in polish)
     file = checkpoints / f"{'-'.join(map(str, run))}.pt"
-    starts = [torch.load(start, device)[1] for start in polish]
-    done, states = torch.load(file, device) if file.exists() else (0, None)
+    starts = [_checkpoint(start, device)[1] for start in polish]
+    done, states = _checkpoint(file, device) if file.exists() else (0, None)
 
     lots = math.ceil(scenes / _LOT)
     held, shelved = min(_LOTS_HELD_OUT, lots), min(_LOTS_SHELVED, lots)
@@ -116,6 +118,15 @@ def _prepared_device(seed: int) -> torch.device:
     torch.backends.cudnn.benchmark = True
     warnings.filterwarnings("ignore", category=DeprecationWarning)
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+
+
+def _checkpoint(file: Path, device: torch.device) -> tuple[int, Any]:
+    """How many lots were done, and each pupil's state."""
+    try:
+        done, states = torch.load(file, device)
+    except (pickle.UnpicklingError, EOFError, RuntimeError, ValueError) as error:
+        raise click.ClickException(f"{file} is not a checkpoint of this command") from error
+    return done, states
 
 
 def _teach(

@@ -15,7 +15,7 @@ from models.training.replay import Replayed
 from models.training.shelf import Shelf
 
 _RATE = 4e-3
-_POLISHING_RATE = 3e-4
+_POLISHING_RATE = 4e-4
 _DECAY = 0.05
 _WARM_UP_STEPS = 100
 _SETTLED = 0.95
@@ -45,7 +45,8 @@ class Pupil:
         for cards in self.deck.deal(due, self._batch):
             left = 1 - self._done / self._steps
             self._done += 1
-            rate = self._top_rate * min(self._done / _WARM_UP_STEPS, 1, left / 0.8)
+            warmth = self._done / min(_WARM_UP_STEPS, self._steps / 20)
+            rate = self._top_rate * min(warmth, 1, left / 0.8)
             for optimiser in self._optimisers:
                 optimiser.param_groups[0]["lr"].fill_(rate)
             self._replayed_step(cards)

@@ -20,8 +20,10 @@ from models.training.examples import (
 )
 from models.training.pasting import pasted
 from scorekeeper.simulation.paint import blend, log_uniform, noise
+from scorekeeper.simulation.scene import LOGO
 from scorekeeper.vision.reader.crops import resized, square_at
-from scorekeeper.vision.reading import Frame
+from scorekeeper.vision.reader.pips import count_pips
+from scorekeeper.vision.reading import Frame, Spot
 
 MOST_DICE, MOST_DECOYS = 24, 6
 
@@ -29,6 +31,8 @@ _SMALLEST_RENDERED, _SMALLEST_REAL = 20, 32
 """Pixels. A smaller die is found, but not read."""
 _TIGHTER = 0.95
 """People draw boxes loosely."""
+_CLEAN_COUNT = 3
+"""Glints pass for fewer pips than this."""
 _WHOLE = 0.38
 """A die is read if its centre is so many of its sizes within the picture."""
 _ROUND_THINGS, _AWKWARD = 0.11, 0.35
@@ -62,11 +66,7 @@ class Tiles(NamedTuple):
 class TileMaker:
     def __init__(self, photos: Sequence[Example]) -> None:
         self._photos = photos
-        self._with_dice = [
-            replace(photo, dice=photo.dice * (1, 1, _TIGHTER, 1))
-            for photo in photos
-            if len(photo.dice)
-        ]
+        self._with_dice = [_screened(photo) for photo in photos if len(photo.dice)]
         self._empty = [photo for photo in photos if not len(photo.dice)]
         self._loose = [
             (photo, die)
@@ -120,6 +120,15 @@ class TileMaker:
         return replace(part, dice=part.dice[seen]), _readable(photo, _SMALLEST_REAL * _TIGHTER)[
             seen
         ]
+
+
+def _screened(photo: Example) -> Example:
+    """Leaves out labels that the pip count disputes: one wrong 2 casts doubt on every like 3."""
+    dice = photo.dice * (1, 1, _TIGHTER, 1)
+    for die in dice:
+        counted = count_pips(photo.stored, Spot(die[0], die[1], die[2], 1)) or 0
+        die[3] *= counted < _CLEAN_COUNT or die[3] in (counted, LOGO)
+    return replace(photo, dice=dice)
 
 
 def _readable(example: Example, smallest: float, whole: float = _WHOLE) -> Array:

@@ -7,6 +7,7 @@ from models.training.pasting import pasted
 from models.training.tiles import MOST_DICE, TileMaker
 from scorekeeper.simulation.awkward import awkward_finish, with_odd_one
 from scorekeeper.simulation.finish import random_finish, random_pips
+from tests.still_life import still_life
 
 
 def photo_of(*dice):
@@ -52,6 +53,12 @@ def test_enlarging_a_die_or_drawing_out_its_edge_does_not_make_it_readable(die):
     tiles = photo_tiles(photo_of(die))
     assert any(dice[0, 2] for _, dice, _ in tiles)
     assert not any(readable.any() for _, _, readable in tiles)
+
+
+@pytest.mark.parametrize(("label", "kept"), [(3, True), (2, False)])
+def test_a_label_that_the_pip_count_disputes_is_not_learned(label, kept):
+    photo = Example(still_life([3], places=[(0.5, 0.5)]), np.array([[320, 240, 60, label]], float))
+    assert {bool(readable[0]) for _, _, readable in photo_tiles(photo)} == {kept}
 
 
 def test_a_tile_of_a_crowded_photo_leaves_no_die_without_a_row():

@@ -137,8 +137,10 @@ def test_where_part_of_the_table_cannot_be_seen_a_die_is_likelier_to_be_missed(r
 
 
 def test_a_spot_examined_alone_gains_nothing_from_the_clutter_that_was_not_looked_at(reader):
+    # The networks are certain of a plain die, which would leave no gain to see.
+    reader = Reader(MODELS_DIR, calibration=replace(reader.calibration, die={"bias": 2}))
     frame = still_life()
-    spot = replace(reader.locate(frame, 55)[0], score=0.002)
+    spot = reader.locate(frame, 55)[0]
     (die,) = reader.examine(frame, [spot]).dice
     assert die.presence == pytest.approx(reader.look(frame, spot, 0).presence, abs=0.01)
     assert die.presence < 0.98
