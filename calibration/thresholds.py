@@ -40,6 +40,8 @@ USUAL = "damiantab"
 """The held-out source that is most like a family's table."""
 _USUAL_TIMES = 4
 """It counts this many times as much as all the others, which are far harder than most tables."""
+_USUAL_TIMES_IF_OVERLOOKED = 1
+"""Next to none of its dice are overlooked, and to go by that would let such readings pass."""
 _USUAL_ROUNDS = 3
 """So it is spoiled so many times over for a fit, or a few chance misses would decide that."""
 _RIDGE = 5.0
@@ -110,10 +112,10 @@ def _counted_once(
         yield from ((clues, answer, count / max(1, mistakes)) for clues in alike)
 
 
-def _counts(cases: Sequence[Case], usual: str) -> dict[str, float]:
+def _counts(cases: Sequence[Case], usual: str, times: float) -> dict[str, float]:
     """For a picture of each source. Apart from the usual one, sources count alike."""
     sizes = Counter(case.truth.source for case in cases)
-    shares = dict.fromkeys(sizes, 1) | {usual: _USUAL_TIMES * max(1, len(sizes) - 1)}
+    shares = dict.fromkeys(sizes, 1) | {usual: times * max(1, len(sizes) - 1)}
     total = sum(shares[source] for source in sizes)
     return {source: shares[source] / total * len(cases) / size for source, size in sizes.items()}
 
@@ -169,7 +171,6 @@ def fit(cases: Sequence[Case], usual: str = USUAL) -> Calibration:
     """Each question is fitted on the answers to those before it."""
     calibration = _UNFITTED
     boxed = [case for case in cases if case.truth.dice is not None]
-    counts = _counts(boxed, usual)
     for question, lessons in {
         "die": _die_lessons,
         "company": _company_lessons,
@@ -177,6 +178,8 @@ def fit(cases: Sequence[Case], usual: str = USUAL) -> Calibration:
         "complete": _complete_lessons,
         "followed": _followed_lessons,
     }.items():
+        times = _USUAL_TIMES_IF_OVERLOOKED if question == "complete" else _USUAL_TIMES
+        counts = _counts(boxed, usual, times)
         unfitted = prior = getattr(_UNFITTED, question)
         taught = [(list(lessons(case, calibration)), counts[case.truth.source]) for case in boxed]
         if question in ("company", "complete"):
