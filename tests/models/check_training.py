@@ -64,7 +64,8 @@ def test_polishing_starts_from_the_mean_of_its_checkpoints(folder, first, tmp_pa
     other = trained(folder, tmp_path / "other", "--seed=2")
     starts = (f"--polish={file}" for out in (first, other) for file in out.glob("*.pt"))
     polished = first_layers(trained(folder, tmp_path / "polished", *starts))
-    assert 0 < (polished - (first_layers(first) + first_layers(other)) / 2).abs().max() < 1e-3
+    moved = (polished - (first_layers(first) + first_layers(other)) / 2).abs().max()
+    assert 0 < moved < 4 * 4e-4, "four steps at the polishing rate go no further"
 
 
 def test_a_few_steps_give_models_that_load_and_the_same_ones_again(folder, first, tmp_path):
