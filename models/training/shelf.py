@@ -40,10 +40,8 @@ class Shelf:
     def add(self, lot: Tiles, locator: Maps) -> slice:
         """Returns where the tiles were put."""
         first = self._added % self._lots * self._lot
-        place, side = (
-            slice(first, first + self._lot),
-            _SEARCH_SIDES[self._added % len(_SEARCH_SIDES)],
-        )
+        place = slice(first, first + self._lot)
+        side = _SEARCH_SIDES[self._added % len(_SEARCH_SIDES)]
         self._added += 1
         for held, part in zip(self.tiles, lot, strict=True):
             held[place].copy_(part, non_blocking=True)

@@ -27,10 +27,10 @@ from scorekeeper.vision.reading import Frame, Spot
 
 MOST_DICE, MOST_DECOYS = 24, 6
 
-_SMALLEST_RENDERED, _SMALLEST_REAL = 20, 32
-"""Pixels. A smaller die is found, but not read."""
 _TIGHTER = 0.95
 """People draw boxes loosely."""
+_SMALLEST_RENDERED, _SMALLEST_REAL = 20, 32 * _TIGHTER
+"""Pixels. A smaller die is found, but not read."""
 _CLEAN_COUNT = 3
 """Glints pass for fewer pips than this."""
 _WHOLE = 0.38
@@ -71,7 +71,7 @@ class TileMaker:
         self._loose = [
             (photo, die)
             for photo in self._with_dice
-            for die in photo.dice[_readable(photo, _SMALLEST_REAL * _TIGHTER, whole=0.6)]
+            for die in photo.dice[_readable(photo, _SMALLEST_REAL, whole=0.6)]
             if np.sum(np.hypot(*(photo.dice[:, :2] - die[:2]).T) < 1.1 * die[2]) == 1
         ]
         stock = {
@@ -117,9 +117,7 @@ class TileMaker:
         x, y, size, _ = part.dice.T
         near = np.maximum(np.abs(x - SCENE_PIXELS / 2), np.abs(y - SCENE_PIXELS / 2))
         seen = near < (SCENE_PIXELS + size) / 2
-        return replace(part, dice=part.dice[seen]), _readable(photo, _SMALLEST_REAL * _TIGHTER)[
-            seen
-        ]
+        return replace(part, dice=part.dice[seen]), _readable(photo, _SMALLEST_REAL)[seen]
 
 
 def _screened(photo: Example) -> Example:
