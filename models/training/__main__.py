@@ -13,6 +13,7 @@ import torch
 from tqdm import tqdm
 
 from models.training.crops import CLOSE, WIDE
+from models.training.errata import has_errata
 from models.training.examples import load_photos
 from models.training.export import export
 from models.training.fitting import Pupil
@@ -29,6 +30,8 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _COUNT = click.IntRange(min=1)
 _LOT, _LOTS_SHELVED, _LOTS_HELD_OUT = 120, 128, 15
 _CHECKPOINTS = 100
+_DRILLS = 6
+"""A short run sees a corrected photo so many more times, to unlearn its published label."""
 _CROPS_A_WINDOW = 4
 """A window costs the locator about as much as so many crops cost the checker."""
 _RANGE_BATCHES, _RANGE_BATCH = 12, 48
@@ -67,8 +70,11 @@ def train(
     """
     device = _prepared_device(seed)
     labels = [label for folder in folders for label in read_labels(folder)]
+    taught = [label for label in labels if label.source not in hold_out]
+    if polish:
+        taught += list(filter(has_errata, taught)) * _DRILLS
     try:
-        photos = load_photos([label for label in labels if label.source not in hold_out])
+        photos = load_photos(taught)
         unseen = load_photos([label for label in labels if label.source in hold_out])
     except PhotoError as error:
         raise click.ClickException(str(error)) from error

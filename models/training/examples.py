@@ -10,6 +10,7 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
+from models.training.errata import true_face
 from models.training.labels import Label
 from scorekeeper.simulation.paint import log_uniform
 from scorekeeper.simulation.round_things import strew
@@ -57,9 +58,10 @@ def load_photos(labels: Sequence[Label]) -> list[Example]:
     photos = []
     for label in labels:
         if label.boxes is not None:
+            faces = (true_face(label, box) for box in label.boxes)
             rows = [
-                (b.x, b.y, max(b.width, b.height), LOGO if b.value == label.logo else b.value)
-                for b in label.boxes
+                (box.x, box.y, max(box.width, box.height), LOGO if face == label.logo else face)
+                for box, face in zip(label.boxes, faces, strict=True)
             ]
             dice = np.array(rows, np.float32).reshape(-1, 4)
             photo = open_scaled(label.file, label.file.name)

@@ -22,10 +22,15 @@ _NO_DICE = 0.3
 
 
 def pasted(
-    rng: Generator, dice: Sequence[tuple[Example, Array]], photos: Sequence[Example]
+    rng: Generator,
+    dice: Sequence[tuple[Example, Array]],
+    photos: Sequence[Example],
+    empty: Sequence[Example],
 ) -> Example:
-    """`dice` are rows, each with its photo, that lie clear of their neighbours."""
-    empty = [photo for photo in photos if not len(photo.dice)]
+    """`dice` are rows, each with its photo, that lie clear of their neighbours.
+
+    `empty` are those of the photos that have no dice.
+    """
     table = empty_patch(rng, photos) if rng.random() < 0.5 else None
     table = random_surface(rng, SCENE_PIXELS) if table is None else table
     usual = log_uniform(rng, 28, 64)
@@ -40,7 +45,7 @@ def pasted(
             continue
         photo, die = dice[int(rng.integers(len(dice)))]
         if empty and rng.random() < _NO_DICE:
-            photo, die = _any_thing(rng, empty[rng.integers(len(empty))])
+            photo, die = _any_thing(rng, empty[int(rng.integers(len(empty)))])
         colours = _turned_cut(rng, photo, die, 2 * half + 1)
         cover = blurred(_cover(rng, colours), log_uniform(rng, 0.5, 1.5))
         fall = np.column_stack([np.eye(2), reach.clip(-0.4, 0.4) * usual])

@@ -20,10 +20,8 @@ from models.training.examples import (
 )
 from models.training.pasting import pasted
 from scorekeeper.simulation.paint import blend, log_uniform, noise
-from scorekeeper.simulation.scene import LOGO
 from scorekeeper.vision.reader.crops import resized, square_at
-from scorekeeper.vision.reader.pips import count_pips
-from scorekeeper.vision.reading import Frame, Spot
+from scorekeeper.vision.reading import Frame
 
 MOST_DICE, MOST_DECOYS = 24, 6
 
@@ -31,8 +29,6 @@ _TIGHTER = 0.95
 """People draw boxes loosely."""
 _SMALLEST_RENDERED, _SMALLEST_REAL = 20, 32 * _TIGHTER
 """Pixels. A smaller die is found, but not read."""
-_CLEAN_COUNT = 3
-"""Glints pass for fewer pips than this."""
 _WHOLE = 0.38
 """A die is read if its centre is so many of its sizes within the picture."""
 _ROUND_THINGS, _AWKWARD = 0.11, 0.35
@@ -66,7 +62,11 @@ class Tiles(NamedTuple):
 class TileMaker:
     def __init__(self, photos: Sequence[Example]) -> None:
         self._photos = photos
-        self._with_dice = [_screened(photo) for photo in photos if len(photo.dice)]
+        self._with_dice = [
+            replace(photo, dice=photo.dice * (1, 1, _TIGHTER, 1))
+            for photo in photos
+            if len(photo.dice)
+        ]
         self._empty = [photo for photo in photos if not len(photo.dice)]
         self._loose = [
             (photo, die)
@@ -107,7 +107,7 @@ class TileMaker:
             round_things, awkward = rng.random(2) < (_ROUND_THINGS, _AWKWARD)
             return rendered(rng, self._photos, round_things, awkward), True
         if origin is Origin.PASTED:
-            return pasted(rng, self._loose, self._photos), True
+            return pasted(rng, self._loose, self._photos, self._empty), True
         if origin is Origin.EMPTY_PHOTO:
             one, other = (self._empty[i] for i in rng.integers(len(self._empty), size=2))
             part = _part_of(rng, one)
@@ -118,15 +118,6 @@ class TileMaker:
         near = np.maximum(np.abs(x - SCENE_PIXELS / 2), np.abs(y - SCENE_PIXELS / 2))
         seen = near < (SCENE_PIXELS + size) / 2
         return replace(part, dice=part.dice[seen]), _readable(photo, _SMALLEST_REAL)[seen]
-
-
-def _screened(photo: Example) -> Example:
-    """Leaves out labels that the pip count disputes: one wrong 2 casts doubt on every like 3."""
-    dice = photo.dice * (1, 1, _TIGHTER, 1)
-    for die in dice:
-        counted = count_pips(photo.stored, Spot(die[0], die[1], die[2], 1)) or 0
-        die[3] *= counted < _CLEAN_COUNT or die[3] in (counted, LOGO)
-    return replace(photo, dice=dice)
 
 
 def _readable(example: Example, smallest: float, whole: float = _WHOLE) -> Array:

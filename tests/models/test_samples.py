@@ -2,12 +2,12 @@ import cv2
 import numpy as np
 import pytest
 
-from models.training.examples import SCENE_PIXELS, Example, Origin
+from models.training.examples import SCENE_PIXELS, Example, Origin, load_photos
+from models.training.labels import Label
 from models.training.pasting import pasted
 from models.training.tiles import MOST_DICE, TileMaker
 from scorekeeper.simulation.awkward import awkward_finish, with_odd_one
 from scorekeeper.simulation.finish import random_finish, random_pips
-from tests.still_life import still_life
 
 
 def photo_of(*dice):
@@ -55,10 +55,12 @@ def test_enlarging_a_die_or_drawing_out_its_edge_does_not_make_it_readable(die):
     assert not any(readable.any() for _, _, readable in tiles)
 
 
-@pytest.mark.parametrize(("label", "kept"), [(3, True), (2, False)])
-def test_a_label_that_the_pip_count_disputes_is_not_learned(label, kept):
-    photo = Example(still_life([3], places=[(0.5, 0.5)]), np.array([[320, 240, 60, label]], float))
-    assert {bool(readable[0]) for _, _, readable in photo_tiles(photo)} == {kept}
+def test_a_wrong_label_is_corrected_and_its_neighbours_are_not(tmp_path):
+    (file := tmp_path / "byler" / "177.jpg").parent.mkdir()
+    cv2.imwrite(file, np.zeros((640, 640, 3), np.uint8))
+    boxes = [{"value": 2, "x": x, "y": 339, "width": 40, "height": 40} for x in (240.5, 280)]
+    label = Label(file=file, values=[2, 2], boxes=boxes)
+    assert load_photos([label])[0].dice[:, 3].tolist() == [3, 2]
 
 
 def test_a_tile_of_a_crowded_photo_leaves_no_die_without_a_row():
@@ -71,7 +73,8 @@ def test_a_tile_of_a_crowded_photo_leaves_no_die_without_a_row():
 def test_a_die_that_is_pasted_on_another_table_keeps_its_face_and_other_cut_outs_are_decoys():
     rng, photo = np.random.default_rng(1), photo_of((350, 100, 60))
     photo.stored[120:140, 370:390] = 0, 0, 255
-    tables = [pasted(rng, [(photo, photo.dice[0])], [photo_of()]) for _ in range(8)]
+    empty = [photo_of()]
+    tables = [pasted(rng, [(photo, photo.dice[0])], empty, empty) for _ in range(8)]
     for table in tables:
         assert table.stored.shape == (SCENE_PIXELS, SCENE_PIXELS, 3)
         for x, y, size, value in table.dice.astype(int):
