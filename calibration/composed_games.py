@@ -2,18 +2,20 @@
 
 FOLDER holds `train` and `no-dice/train`. Each seed is one table, with its own dice, hand, pace, way
 of keeping, frame rate and faults of the camera. Seeds below 40000 were used for tuning.
+Each table starts with no known faces, and its players answer every question truly.
 """
 
 import json
 import statistics
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import fields, replace
 from enum import StrEnum
 from pathlib import Path
 
 import click
 
+from calibration.rigs.answering import Answerers
 from calibration.rigs.composed import ComposedGame, TrueThrow
 from calibration.rigs.cutouts import Props
 from scorekeeper.resources import MODELS_DIR
@@ -38,6 +40,9 @@ class Outcome(StrEnum):
 
 
 SILENT = Outcome.WRONG, Outcome.MISSED, Outcome.INVENTED
+
+Turns = Iterable[tuple[TrueThrow, list[Throw]]]
+"""Each throw, with the calls made from its beginning to the next one's."""
 
 
 def unwanted(call: Throw) -> Outcome:
@@ -69,16 +74,28 @@ def outcomes(true: TrueThrow, calls: Sequence[Throw], before: Throw | None) -> l
     return found
 
 
-def play(
-    game: ComposedGame, reader: Reader, settings: Settings, verbose: bool
-) -> tuple[Counter[Outcome], list[float]]:
-    """The outcomes, and how long after rest each right call came."""
-    calls = list(throws_in(game.shots(), reader, settings=settings))
-    tally, delays, before = Counter[Outcome](), [], None
+def by_throw(game: ComposedGame, calls: Sequence[Throw]) -> Iterator[tuple[TrueThrow, list[Throw]]]:
     # A call made just as the next throw begins is still the last one's.
     ends = [true.rest - 0.3 for true in game.truth[1:]] + [game.time]
     for true, end in zip(game.truth, ends, strict=True):
-        own, calls = [c for c in calls if c.time < end], [c for c in calls if c.time >= end]
+        yield true, [call for call in calls if call.time < end]
+        calls = [call for call in calls if call.time >= end]
+
+
+def answered(turns: Turns) -> Iterator[tuple[TrueThrow, list[Throw]]]:
+    """The calls as a table shows them, which learns its dice from the answers."""
+    players = Answerers()
+    for true, calls in turns:
+        shown = [players.shown(call) for call in calls]
+        if call := verdict(true.values, shown)[0]:
+            players.settle(call, true.values)
+        yield true, shown
+
+
+def judged(turns: Turns, verbose: bool = False) -> tuple[Counter[Outcome], list[float]]:
+    """The outcomes, and how long after rest each right call came."""
+    tally, delays, before = Counter[Outcome](), [], None
+    for true, own in turns:
         found = outcomes(true, own, before)
         tally.update(found)
         before = next((call for call in own if call.values == true.values), None)
@@ -118,24 +135,23 @@ def main(
 ) -> None:
     settings, reader = changed_settings(changes), Reader(MODELS_DIR)
     props = Props(folder, reader)
-    tally, calm, delays = Counter[Outcome](), Counter[Outcome](), list[float]()
-    thrown = calmly = 0
+    tally, calm, alone, calm_alone = (Counter[Outcome]() for _ in range(4))
+    thrown, calmly, delays = 0, 0, list[float]()
     while thrown < throws:
         game = ComposedGame(props, seed, THROWS_A_TABLE)
         if verbose:
             click.echo(f"Seed {seed}: {game}")
-        found, waits = play(game, reader, settings, verbose)
-        tally, delays, thrown, seed = (
-            tally + found,
-            delays + waits,
-            thrown + len(game.truth),
-            seed + 1,
-        )
+        turns = list(by_throw(game, list(throws_in(game.shots(), reader, settings=settings))))
+        (found, waits), (unaided, _) = judged(answered(turns), verbose), judged(turns)
+        tally, alone, delays = tally + found, alone + unaided, delays + waits
+        thrown, seed = thrown + len(turns), seed + 1
         if game.calm:
-            calm, calmly = calm + found, calmly + len(game.truth)
-    click.echo(f"{'':<28}{'all':>6}{'calm':>6}\n{'throws':<28}{thrown:>6}{calmly:>6}")
-    for outcome in Outcome:
-        click.echo(f"{outcome:<28}{tally[outcome]:>6}{calm[outcome]:>6}")
+            calm, calm_alone, calmly = calm + found, calm_alone + unaided, calmly + len(turns)
+    click.echo(f"{'':<28}{'at a table':>14}{'watcher alone':>14}")
+    rows: dict[str, Sequence[object]] = {"": 2 * ["all", "calm"], "throws": 2 * [thrown, calmly]}
+    rows |= {kind: [each[kind] for each in (tally, calm, alone, calm_alone)] for kind in Outcome}
+    for name, cells in rows.items():
+        click.echo(f"{name:<28}{''.join(f'{cell:>7}' for cell in cells)}")
     silent = sum(tally[outcome] for outcome in SILENT) / thrown
     asked, asked_calmly = tally[Outcome.ASKED] / thrown, calm[Outcome.ASKED] / max(calmly, 1)
     click.echo(f"Wrong and sure, missed or invented: {1000 * silent:.1f} in 1,000")

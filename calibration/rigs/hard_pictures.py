@@ -70,7 +70,7 @@ def hard_pictures(
     things = [label.file for label in labels if not label.values]
     for label in labels:
         frame = open_photo(label.file, label.file.name)
-        boxes = _boxes(label, frame, reader)
+        boxes = boxes_in(label, frame, reader)
         truth = Truth(Kind.PHOTO, label.values, boxes, label.source, all_boxed=not label.boxes)
         yield frame, truth
         if label.values and things:
@@ -106,7 +106,7 @@ def _worth(value: float) -> int:
     return LOGO_FACE if value == LOGO else int(value)
 
 
-def _boxes(label: Label, frame: Frame, reader: Reader) -> Array | None:
+def boxes_in(label: Label, frame: Frame, reader: Reader) -> Array | None:
     """A photo without boxes takes the reader's likeliest, if they have the right values."""
     if label.boxes is not None:
         return load_photos([label])[0].dice

@@ -30,6 +30,7 @@ from scorekeeper.table.referee_view import picture, referee_view
 from scorekeeper.table.screens import Screen, Screens
 from scorekeeper.table.solo import solo_view
 from scorekeeper.table.view import Json
+from scorekeeper.vision.known_faces import KnownFaces
 from scorekeeper.vision.throws import Throw
 
 
@@ -55,6 +56,8 @@ class Table:
         """Hears, under the lock, each time that a recent throw becomes something else."""
         self.on_logo: Callable[[int], None] = lambda face: None
         """Hears what the players say that the logo face is worth."""
+        self.known_faces = KnownFaces()
+        """They outlast a game, but not the server."""
         self._sequence = time.time_ns() // 1_000_000
 
     # Looking
@@ -269,8 +272,11 @@ class Table:
         taps = loaded.pending.taps if tap is None else (*loaded.pending.taps, tap)
         pending = Pending(loaded.pending.tapped, ruling.referee, taps[-TAPS_REMEMBERED:])
         self._loaded.commit(loaded, ruling.game, pending)
-        for throw, counts in loaded.outcomes.news(ruling.referee.judge.traces.rolls(ruling.game)):
+        judge = ruling.referee.judge
+        rolls = judge.traces.rolls(ruling.game)
+        for throw, counts in loaded.outcomes.news(rolls):
             self.on_outcome(throw, counts)
+        self.known_faces = self.known_faces.after(loaded.outcomes.faces(judge.counted, rolls))
         return self._publish(loaded)
 
     def _state(self, loaded: LoadedGame) -> Json:

@@ -27,6 +27,8 @@ class Doubt(StrEnum):
     NO_DICE = auto()
     NOT_ONE_THROW = auto()
     """The dice may have been slid, knocked, set down or uncovered."""
+    GLIMPSED = auto()
+    """It lay in too few frames to tell that it had stopped."""
     GAP = auto()
     """The picture was missing while the dice came."""
 

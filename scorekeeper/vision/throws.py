@@ -16,6 +16,8 @@ class FollowedDie(Die):
     """Stays the same while the die lies, or is slid, in view."""
     picture: bytes = field(default=b"", repr=False, compare=False, kw_only=True)
     """A small square JPEG of it, from the clearest look. Never stored."""
+    unaided: "FollowedDie | None" = field(default=None, repr=False, compare=False, kw_only=True)
+    """The reader's own reading, if it has since been weighed against the table's known faces."""
 
 
 @dataclass(frozen=True)

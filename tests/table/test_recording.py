@@ -30,8 +30,9 @@ def lines(path):
 
 
 def anonymous(throw):
-    """Without its time and its dice's ids, which are each watcher's own."""
-    dice, stayed = ([replace(die, id=0) for die in part] for part in (throw.dice, throw.stayed))
+    """As the watcher called it, without its time and its dice's ids, which are each one's own."""
+    parts = throw.dice, throw.stayed
+    dice, stayed = ([replace(die.unaided or die, id=0) for die in part] for part in parts)
     return replace(throw, time=0, dice=dice, stayed=stayed)
 
 

@@ -16,6 +16,7 @@ from scorekeeper.vision.cameras.source import CameraError, Shot, Source, Unreada
 from scorekeeper.vision.profile import Corners, ProfileFile
 from scorekeeper.vision.reader import Reader
 from scorekeeper.vision.reading import Frame
+from scorekeeper.vision.recall import recalled
 from scorekeeper.vision.throws import Activity, TableInView
 from scorekeeper.vision.watcher import Watcher
 
@@ -143,6 +144,8 @@ class CameraLoop:
             throw = replace(throw, time=throw.time + given.time - shot.time)
             sight = replace(sight, throw=throw)
             recording.note_call(throw, shot)
+        if sight.throw and scoring:
+            sight = replace(sight, throw=recalled(sight.throw, self._table.known_faces, shot.logo))
         with self.changing():
             if feed is not self._feed:
                 return

@@ -65,7 +65,7 @@ def still_labels(calls: Sequence[Call]) -> Iterator[Line]:
             continue
         stayed = [die.value for die in throw.stayed]
         line: Line = {"file": call.still, "values": sorted([*faces, *stayed])}
-        placed = _faces_by_die(throw.dice, faces)
+        placed = faces_by_die(throw.dice, faces)
         if placed and len(call.seen.dice) <= len(dice):
             line["boxes"] = list(map(_box, dice, [*placed, *stayed]))
         if call.logo and any(die.logo for die in dice):
@@ -80,7 +80,7 @@ def _rolls(calls: Sequence[Call]) -> Iterator[tuple[Call, tuple[int, ...]]]:
         yield call, call.became or ()
 
 
-def _faces_by_die(dice: Sequence[Die], faces: tuple[int, ...]) -> tuple[int, ...] | None:
+def faces_by_die(dice: Sequence[Die], faces: tuple[int, ...]) -> tuple[int, ...] | None:
     """Which die shows which of the corrected faces, unless that is in doubt."""
     read = tuple(die.value for die in dice)
     if sorted(read) == sorted(faces):

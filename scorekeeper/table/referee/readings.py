@@ -59,6 +59,11 @@ def settled(die: FollowedDie, value: int) -> FollowedDie:
     return replace(die, faces=faces, probability=1, doubts=frozenset())
 
 
+def is_settled(die: FollowedDie) -> bool:
+    """The camera never rules out a face altogether."""
+    return die.faces.count(0) == len(FACES) - 1 and die.probability == 1
+
+
 def as_one_throw(throw: Throw) -> Throw:
     """A player says that these dice were thrown. That says nothing of faces, or of one more."""
     return replace(throw, together=1, doubts=throw.doubts & {Doubt.MISSED_DIE})

@@ -139,7 +139,7 @@ class Caller:
                 or rest.presence < self._settings.least_presence,
                 Doubt.NOT_ONE_THROW: together < SURE and thrown < SURE,
                 Doubt.CUT_OFF: rest.inside < 1,
-                Doubt.UNCLEAR_FACE: rest.brief,
+                Doubt.GLIMPSED: rest.brief,
             }
             dice.append(replace(die, doubts=die.doubts | {d for d, holds in own.items() if holds}))
         longer = sum(chance for roll, chance in balance.rolls.items() if len(roll) > len(counted))

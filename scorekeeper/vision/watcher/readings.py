@@ -51,6 +51,10 @@ def locate_in(reader: DiceReader, frame: Frame, box: Box, size: float) -> list[S
     return [spot for spot in spots if not box.distance_to(spot)]
 
 
+def picture_of(frame: Frame, spot: Spot) -> bytes:
+    return cv2.imencode(".jpg", crop(frame, spot, PICTURE_PIXELS))[1].tobytes()
+
+
 def granted(die: AnyDie) -> AnyDie:
     """Its reading, once it is taken to be a die."""
     face = die.probability / die.presence
@@ -173,7 +177,7 @@ class Readings:
         others = others if self.count else []
         die = self._reader.look(frame, spot, self.count, others, self._earlier)
         if self._face is None or quality > self._reads[0].quality:
-            picture = cv2.imencode(".jpg", crop(frame, spot, PICTURE_PIXELS))[1].tobytes()
+            picture = picture_of(frame, spot)
         else:
             picture = self._face.picture
         self._reads.append(_Read(quality, die))

@@ -1,0 +1,64 @@
+"""Pictures of a table's own dice whose faces are settled. No pixels are looked at here."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from scorekeeper.vision.throws import FollowedDie
+
+MOST_OF_A_FACE = 8
+"""The latest that needed a player, and as many that did not."""
+
+
+@dataclass(frozen=True)
+class Settled:
+    die: FollowedDie
+    """As it was called."""
+    face: int | None
+    """What it counts as in the game, if anything."""
+    vouched: bool = False
+    """A player has said so."""
+
+    @property
+    def read(self) -> FollowedDie:
+        return self.die.unaided or self.die
+
+    @property
+    def misread(self) -> bool:
+        return self.face != self.read.value
+
+    @property
+    def told(self) -> bool:
+        return self.vouched or self.face != self.die.value
+
+    @property
+    def plain(self) -> bool:
+        """The reader needed no help with it."""
+        return self.die.sure and self.read.sure and not self.misread
+
+    @property
+    def known(self) -> bool:
+        """A die that was only recalled is not, or one wrong answer would breed more."""
+        return bool(self.face and self.die.picture and (self.told or self.plain))
+
+
+@dataclass(frozen=True)
+class KnownFaces:
+    dice: tuple[Settled, ...] = ()
+    """The oldest first."""
+
+    def after(self, news: Iterable[Settled]) -> "KnownFaces":
+        """The latest word on a die replaces the last, so an undo takes an answer back."""
+        latest = {each.die.picture: each for each in news}
+        older = (each for each in self.dice if each.die.picture not in latest)
+        newest_first = [each for each in (*older, *latest.values()) if each.known][::-1]
+        return KnownFaces(tuple(_few_of_each(newest_first))[::-1])
+
+
+def _few_of_each(dice: Iterable[Settled]) -> Iterator[Settled]:
+    """Plain dice must not crowd out the few that needed an answer."""
+    counts = Counter[object]()
+    for each in dice:
+        counts[kind := (each.face, each.plain)] += 1
+        if counts[kind] <= MOST_OF_A_FACE:
+            yield each
