@@ -1,12 +1,17 @@
 """What the tracker makes of a lying die, from pictures with the hands and flights marked."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from scorekeeper.vision.watcher import Settings
+from scorekeeper.vision.watcher.arrival import Sight, arrival_of
 from scorekeeper.vision.watcher.history import Box, History, Look, Pose
 from scorekeeper.vision.watcher.motion import Thumbnail
+from scorekeeper.vision.watcher.patches import find, patch_at
 from scorekeeper.vision.watcher.scene import Scene
+from scorekeeper.vision.watcher.sightings import Arrival
 from scorekeeper.vision.watcher.tracker import Tracker
 from tests.play.conftest import shipped_reader
 from tests.still_life import still_life
@@ -68,3 +73,31 @@ def test_a_flicker_is_a_lying_dies_rim_only_if_it_is_no_larger_and_in_its_place(
     assert film.tracker.lies_in(Box.around(film.spot, 0.5 * film.spot.size))
     assert not film.tracker.lies_in(Box.around(film.spot, 2 * film.spot.size))
     assert not film.tracker.lies_in(Box(10, 10, 60, 60))
+
+
+def test_a_die_that_lands_on_a_pattern_once_taken_for_a_find_is_read_afresh():
+    film = Film()
+    film.show(BARE, 20)
+    pattern = replace(film.spot, x=film.spot.x + 15)
+    film.tracker.take_on(film.look, [pattern], lambda _: False)
+    cloth = film.tracker.tracks[-1]
+    cloth.first, cloth.arrival = None, {Arrival.FOUND: 1}
+    film.tracker.read()
+    film.tracker.take_on(film.look, [pattern], lambda _: False)
+    assert cloth in film.tracker.tracks, "with nothing new there, it is not read again"
+    film.find()
+    assert cloth not in film.tracker.tracks
+
+
+@pytest.mark.parametrize("hidden", [True, False])
+def test_a_die_lay_there_all_along_only_if_something_could_have_hidden_it(hidden):
+    history, hands = History(SETTINGS), ~NO_HAND if hidden else NO_HAND
+    history.add(Look(FIVE, 0, 0.1, Pose(), NO_HAND, NO_HAND))
+    for time in 0.5, 1, 1.5, 1.9:
+        history.add(Look(BARE, time, 0.1, Pose(), hands, hands))
+    history.add(now := Look(FIVE, 2, 0.1, Pose(), NO_HAND, NO_HAND))
+    spot = shipped_reader().locate(FIVE, 55)[0]
+    patch = patch_at(FIVE, spot)
+    sight = Sight(now, find(FIVE, spot, patch))
+    arrival, _ = arrival_of(history, sight, patch, lambda *_: [], SETTINGS)
+    assert (Arrival.FOUND in arrival) == hidden

@@ -116,6 +116,7 @@ def arrival_of(
         return {Arrival.FOUND: 1}, None  # It came about when the frames that are kept begin.
     likeness = 0.0
     if spot.score < settings.likely_score or not _spun(first, recent):
+        earlier = list(_since_the_table_was_still(earlier, settings))
         for each in earlier[:: -max(1, len(earlier) // 4)]:
             likeness = max(likeness, find(each.frame, each.place_of(spot, look), patch).likeness)
             if likeness >= settings.unturned_match:
@@ -140,6 +141,18 @@ def arrival_of(
     odds[Arrival.UNSEEN if blinked else Arrival.APPEARED] = 1
     total = sum(odds.values())
     return {how: max(each / total, settings.least_chance) for how, each in odds.items()}, clues
+
+
+def _since_the_table_was_still(looks: Sequence[Look], settings: Settings) -> Iterator[Look]:
+    """Nothing hid a die then, so one that lay in its place before that was another."""
+    still_s, later = 0.0, None
+    for look in looks:
+        yield look
+        stirring = look.flying or look.looming.any()
+        still_s = 0 if stirring or not later else still_s + later.time - look.time
+        if still_s >= settings.gap_s:
+            return
+        later = look
 
 
 def _swung_into_view(first: Sight, recent: Sequence[Look], settings: Settings) -> bool:

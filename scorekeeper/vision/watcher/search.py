@@ -107,7 +107,7 @@ class Search:
         size = self.size_in(max(look.frame.shape))
         tracks = self._tracker.tracks
         likely = [t for t in tracks if t.readings.die or t.spot.score >= settings.likely_score]
-        known = [track.spot for track in likely if track.in_place]
+        known = [track.spot for track in likely if track.in_place and not track.cloth]
         gone = [track.spot for track in tracks if track.judged and not track.in_place]
         for place in changed_places(history, scene.thumbnail, known + gone, size, settings):
             reading = self._reader.examine(look.frame, [place])

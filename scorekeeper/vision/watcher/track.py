@@ -57,6 +57,12 @@ class Track:
         """What the very first frame shows is taken to be lying, in case the camera then jerks."""
         return self.frames > 1 or Arrival.FOUND in self.arrival
 
+    @property
+    def cloth(self) -> bool:
+        """It has always lain there, and was read as no die."""
+        readings = self.readings
+        return Arrival.FOUND in self.arrival and readings.count > 0 and not readings.suspect
+
     def lie(self, spot: Spot, time: float) -> None:
         self.spot, self.until, self.lost_s, self.touched = spot, time, 0, 0
         self.last_seen = spot

@@ -89,9 +89,11 @@ class Tracker:
             there = [t for t in self.tracks if t.in_place and self._same_place(t.spot, spot)]
             for track in there:
                 # A weak find is often badly centred, which spoils every look at it.
-                if track.spot.score < self._settings.likely_score <= spot.score and not (
+                weak = track.spot.score < self._settings.likely_score and not (
                     track.readings.die and (track.judged or track.readings.die.sure)
-                ):
+                )
+                covered = track.cloth and came(spot)
+                if (weak or covered) and spot.score >= self._settings.likely_score:
                     self.tracks.remove(track)
                 else:
                     track.spot = replace(track.spot, score=max(spot.score, track.spot.score))
