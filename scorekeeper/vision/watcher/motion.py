@@ -57,6 +57,11 @@ class Thumbnail:
         return cv2.addWeighted(self.levels, 1, cv2.blur(self.levels, (9, 9)), -1, 128)
 
     @cached_property
+    def bounds(self) -> tuple[Picture, Picture]:
+        """The least and the most of that around each pixel."""
+        return _bounds(self.detail)
+
+    @cached_property
     def grey(self) -> Picture:
         return cv2.cvtColor(self.detail, cv2.COLOR_BGR2GRAY)
 
@@ -74,16 +79,18 @@ def carried(picture: Picture, shift: Shift, onto: Picture, smooth: bool = True) 
     return cv2.warpAffine(picture, shift, size, onto.copy(), flags, cv2.BORDER_TRANSPARENT)
 
 
-def unlike(old: Picture, new: Picture, limit: float, settings: Settings) -> Picture:
-    """A mask of where two pictures differ. They never line up exactly, so a pixel may match any
-    of its neighbours, and is allowed a share of their contrast besides."""
-    (old_low, old_high), (new_low, new_high) = (
-        (cv2.erode(each, _NEIGHBOURS), cv2.dilate(each, _NEIGHBOURS)) for each in (old, new)
-    )
+def unlike(old: Picture, now: Thumbnail, limit: float, settings: Settings) -> Picture:
+    """A mask of where the detail is not as of old. They never line up exactly, so a pixel may match
+    any of its neighbours, and is allowed a share of their contrast besides."""
+    (old_low, old_high), new, (new_low, new_high) = _bounds(old), now.detail, now.bounds
     came = cv2.max(cv2.subtract(new, old_high), cv2.subtract(old_low, new))
     went = cv2.max(cv2.subtract(old, new_high), cv2.subtract(new_low, old))
     shared = cv2.min(cv2.subtract(old_high, old_low), cv2.subtract(new_high, new_low))
     return above(cv2.addWeighted(cv2.max(came, went), 1, shared, -settings.pattern, 0), limit)
+
+
+def _bounds(detail: Picture) -> tuple[Picture, Picture]:
+    return cv2.erode(detail, _NEIGHBOURS), cv2.dilate(detail, _NEIGHBOURS)
 
 
 def relit(old: Picture, new: Picture, table: Picture) -> Picture:
@@ -137,4 +144,4 @@ def opened(mask: Picture, thickness: float) -> Picture:
 
 
 def _square(side: float) -> Picture:
-    return np.ones((max(1, round(side)) | 1,) * 2, np.uint8)
+    return cv2.getStructuringElement(cv2.MORPH_RECT, (max(1, round(side)) | 1,) * 2)

@@ -11,6 +11,7 @@ import cv2
 from scorekeeper.vision.doubt import SURE, Doubt, is_sure, weakest
 from scorekeeper.vision.reader.calibration import log_odds
 from scorekeeper.vision.reader.crops import crop
+from scorekeeper.vision.reader.fusion import viewed
 from scorekeeper.vision.reader.logos import NO_THROWS, Precedent
 from scorekeeper.vision.reading import Die, Frame, Reading, Spot
 from scorekeeper.vision.throws import FollowedDie
@@ -176,7 +177,10 @@ class Readings:
         ]
         others = others if self.count else []
         die = self._reader.look(frame, spot, self.count, others, self._earlier)
-        if self._face is None or quality > self._reads[0].quality:
+        if self._face and others and self.count >= self._settings.least_looks:
+            # People will be shown an unclear die, and the grain hides its pips from them too.
+            picture = picture_of(*viewed([(frame, spot), *others], 0))
+        elif self._face is None or quality > self._reads[0].quality:
             picture = picture_of(frame, spot)
         else:
             picture = self._face.picture

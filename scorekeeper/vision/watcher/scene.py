@@ -72,14 +72,15 @@ class Scene:
         self.thumbnail, self._width = thumbnail, die_size * thumbnail.scale
         old, shading, dice = before.detail, before.shading, self._discs(lying, 0.55)
         hands, still_s = grown(self._hands, 9), ~grown(~self._still_for, 9) * np.float32(_TICK_S)
-        if (shift := self._sway.shift(before, thumbnail, unseen_s, hands, still_s)) is not None:
+        shift = self._sway.shift(before, thumbnail, unseen_s, hands, still_s, lying)
+        if shift is not None:
             old = carried(old, shift, onto=thumbnail.detail)
             shading = carried(shading, shift, onto=thumbnail.shading)
             dice = carried(dice, shift, self._nothing, smooth=False)
             self._follow_camera(shift)
         grain = noisiness(old, thumbnail.detail, settings)
         grain = self._grain = min(grain, self._grain * settings.noise_growth)
-        self._changed = unlike(old, thumbnail.detail, settings.change_levels * grain, settings)
+        self._changed = unlike(old, thumbnail, settings.change_levels * grain, settings)
         step_s = min(unseen_s, settings.blink_s)
         ticks = np.array([float(max(1, round(step_s / _TICK_S)))])
         swept = self._swept(shading)
@@ -175,7 +176,7 @@ class Scene:
         """
         settings, now = self._settings, self.thumbnail.levels
         limit = settings.change_levels * grain
-        sharp = unlike(table_detail, self.thumbnail.detail, limit, settings)
+        sharp = unlike(table_detail, self.thumbnail, limit, settings)
         # The contrast of the table beside a thing changes too, though the table itself does not.
         foreign = above(cv2.absdiff(now, table), limit)
         tinted = tinted_pixels(table, now, settings, grain)

@@ -51,6 +51,8 @@ class Settings:
     first_bearings: float = 1.5
     standing_s: float = 1
     """So many must agree to move a camera that has just moved, and one that has stood so long."""
+    bare_s: float = 0.16
+    """How often a table that had too few for that is tried again, until a die lies on it."""
     sway_speed: float = 50
     top_speed_s: float = 3
     """Thumbnail pixels a second. Hands and dice are quicker, so to go this much faster than it

@@ -5,11 +5,13 @@ for each direction in which it is seen again: two for a die, one for a stripe, a
 """
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
+from scorekeeper.vision.reading import Spot
 from scorekeeper.vision.watcher.motion import Picture, Shift, Thumbnail
 from scorekeeper.vision.watcher.settings import Settings
 
@@ -38,20 +40,34 @@ class Sway:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._steady_s, self._top_speed = math.inf, 0.0
+        self._bare_s = math.inf
+        """Since the table last proved to have too few landmarks to move a standing camera."""
         self._step: Picture = np.zeros(2)
         """The last. A quick pan over a fine texture is followed only from such a start."""
 
     def shift(
-        self, before: Thumbnail, after: Thumbnail, step_s: float, hands: Picture, still_s: Picture
+        self,
+        before: Thumbnail,
+        after: Thumbnail,
+        step_s: float,
+        hands: Picture,
+        still_s: Picture,
+        dice: Sequence[Spot] = (),
     ) -> Shift | None:
         """How the picture slid. None if the camera held still, or nothing shows that it did not.
 
         `still_s` says how long each pixel of the earlier picture had kept its place on the table.
+        `dice` lay there, and are in the frame's pixels.
         """
         settings = self._settings
         self._steady_s += step_s
         self._top_speed *= math.exp(-step_s / settings.top_speed_s)
         going, self._step = self._step, np.zeros(2)
+        standing = self._steady_s > settings.standing_s
+        self._bare_s += step_s
+        bare = not dice and self._bare_s < settings.bare_s
+        if standing and (bare or _dice_stayed(before, after, dice, hands, settings)):
+            return None
         start, end = _followed_corners(before.grey, after.grey, ~hands, going)
         stayed = np.hypot(*(end - start).T) < settings.least_shift
         if 2 * stayed.sum() >= len(stayed):
@@ -59,12 +75,13 @@ class Sway:
         columns, rows = start.astype(int).T
         weights = np.clip(still_s[rows, columns] / settings.landmark_s, settings.weak_landmark, 1)
         middle = np.array(hands.shape[::-1]) / 2
-        fit, support = _fit(
-            _bearings(before.grey, after.grey, start, end, weights, settings), settings
-        )
+        bearings = _bearings(before.grey, after.grey, start, end, weights, settings)
+        if standing and bearings.trust.sum() < settings.first_bearings:
+            self._bare_s = 0
+            return None
+        fit, support = _fit(bearings, settings)
         speed = math.hypot(*fit[:2]) / step_s
         haste = max(0, speed - self._top_speed) / settings.sway_speed
-        standing = self._steady_s > settings.standing_s
         if support < (settings.first_bearings if standing else settings.least_bearings) + haste**2:
             return None
         self._steady_s, self._top_speed = 0, max(speed, self._top_speed)
@@ -72,6 +89,21 @@ class Sway:
         zoom, turn = fit[2:] / middle.max()
         change = np.array([[zoom, -turn], [turn, zoom]])
         return np.column_stack([np.eye(2) + change, fit[:2] - change @ middle])
+
+
+def _dice_stayed(
+    before: Thumbnail, after: Thumbnail, dice: Sequence[Spot], hands: Picture, settings: Settings
+) -> bool:
+    """Most of those clear of a hand. They are the best of landmarks, and far the cheapest."""
+    stayed = []
+    for die in dice:
+        x, y, half = (round(each * before.scale) for each in (die.x, die.y, 0.6 * die.size))
+        part = np.s_[max(0, y - half) : y + half + 2, max(0, x - half) : x + half + 2]
+        old = before.grey[part]
+        if min(old.shape) > 1 and not hands[part].any():
+            slope = min(cv2.norm(old[1:], old[:-1]), cv2.norm(old[:, 1:], old[:, :-1]))
+            stayed.append(cv2.norm(old, after.grey[part]) < settings.least_shift * slope)
+    return 2 * sum(stayed) > len(stayed)
 
 
 def _followed_corners(
