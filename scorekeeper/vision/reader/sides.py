@@ -31,13 +31,17 @@ class Sides:
 
     def settled(self, finds: Sequence[Candidate]) -> list[Candidate]:
         """The other dice tell how low the camera is: from above, they read alike upside down."""
-        dice = [d for d in apart(finds) if d.likelihood > PLAINLY and d.value and not d.overcounted]
+        plain = [die for die in apart(finds) if die.likelihood > PLAINLY and die.value]
+        dice = [die for die in plain if not die.overcounted]
         doubted = [find for find in finds if find.overcounted]
         two_faced = list(filter(self._two_faced, dice)) if len(dice) > _LEAST_WITNESSES else []
         # More such dice than one are themselves a sign of a low camera.
         if len(two_faced) == 1 and not doubted:
             doubted = two_faced
             dice.remove(*two_faced)
+        # From low enough, the count takes in the side of nearly every die.
+        if len(dice) < _LEAST_WITNESSES < len(plain) and not any(self._stands(d, 2) for d in plain):
+            dice = plain
         if not doubted or len(dice) < _LEAST_WITNESSES:
             return list(finds)
         alike = sum(self._stands(die, 2) for die in dice)
@@ -53,11 +57,9 @@ class Sides:
         return max(self._turned(die, 2).faces) > _CLEAR
 
     def _from_low(self, find: Candidate) -> Candidate:
-        """The count was of the side that faces the camera, if that is read when upside down."""
-        if not find.overcounted:
-            return find
-        side = self._turned(find, 2).faces[(find.pips or 1) - 1]
-        return replace(find, pips=None) if side > _CLEAR and self._stands(find, 0) else find
+        """The count took in the side that faces the camera, if that is read when upside down."""
+        spoiled = find.overcounted and self._stands(find, 0) and self._two_faced(find)
+        return replace(find, pips=None) if spoiled else find
 
     def _from_above(self, find: Candidate) -> Candidate:
         seen, turned = find.classification, self._turned(find, 2)
