@@ -226,3 +226,26 @@ def test_an_unreadable_thing_that_tumbled_in_and_was_picked_up_is_asked_about(to
     faint = replace(die(2, 1, 12, since=4), die=None, presence=0.45)
     throw = shown(caller, 4.8, five, three, gone(faint, 4.5, touched))
     assert bool(throw and not throw.sure) == offered
+
+
+def test_no_die_is_thought_missed_while_the_whole_set_lies_in_plain_view():
+    caller, dice = Caller(Settings()), [die(key, 5, 4 * key, since=1) for key in range(6)]
+    for tick in range(10, 20):
+        assert shown(caller, tick / 10, *dice, flying=True, spinning=True) is None
+    assert shown(caller, 2.1, *dice) is None
+    assert shown(caller, 2.2, *dice).sure
+
+
+def test_one_of_a_row_that_a_screen_draws_is_not_suspected_of_being_thrown():
+    drawn = {Arrival.TUMBLED: 0.02, Arrival.HANDLED: 0.01, Arrival.APPEARED: 0.97}
+    dice = [die(key, key + 2, 20 + 4 * key, since=1) for key in range(4)]
+    row = [die(4 + key, key + 2, 1.5 * key, 1.45, drawn) for key in range(4)]
+    throw = shown(Caller(Settings()), 2, *dice, *row)
+    assert (throw.values, throw.sure) == ([2, 3, 4, 5], True)
+
+
+def test_one_die_of_a_throw_whose_flight_went_unseen_is_not_taken_for_a_screens():
+    unseen = {Arrival.TUMBLED: 0.1, Arrival.HANDLED: 0.004, Arrival.APPEARED: 0.9}
+    dice = die(0, 4, 20, since=1), die(1, 3, 25, since=1), die(2, 4, 12, 1.3, unseen)
+    throw = shown(Caller(Settings()), 1.6, *dice)
+    assert (throw.values, throw.sure) == ([3, 4, 4], True)

@@ -30,13 +30,13 @@ def with_die(frame, x, y):
     return cv2.circle(frame, (x, y), 5, (20,) * 3, cv2.FILLED)
 
 
-def strayed(frames, slid):
+def strayed(frames, slid, lying=()):
     """How far, in dice, from where it has truly slid, the scene puts the middle of the table."""
     rng = np.random.default_rng(0)
     frames = [grainy(rng, frame, 1, 3) for frame in frames]
     scene = Scene(Thumbnail.of(frames[0], SETTINGS), SETTINGS)
     first, *_, last = (
-        scene.advance(frame, Thumbnail.of(frame, SETTINGS), tick / 10, 0.1, SIZE, ())
+        scene.advance(frame, Thumbnail.of(frame, SETTINGS), tick / 10, 0.1, SIZE, lying)
         for tick, frame in enumerate(frames)
     )
     truly = Spot(MIDDLE.x + slid[0], MIDDLE.y + slid[1], SIZE, 1)
@@ -57,3 +57,13 @@ def test_two_dice_are_landmarks_enough(cloth, step):
 def test_a_lone_die_skidding_over_a_bare_table_does_not_move_a_standing_camera():
     skid = [with_die(bare(), 300 + 12 * tick, 250) for tick in range(9)]
     assert strayed([bare()] * 12 + skid, (0, 0)) == 0
+
+
+@pytest.mark.parametrize("step", [(2, 0), (-3, 7)])
+def test_a_camera_that_has_stood_over_lying_dice_is_followed_once_it_moves(step):
+    table = with_die(with_die(cv2.resize(bare(), (1160, 740)), 500, 300), 700, 420)
+    ticks = [0] * 15 + list(range(9))
+    corners = [(100 - step[0] * tick, 100 - step[1] * tick) for tick in ticks]
+    frames = [table[top : top + 540, left : left + 960] for left, top in corners]
+    dice = Spot(400, 200, SIZE, 1), Spot(600, 320, SIZE, 1)
+    assert strayed(frames, np.multiply(step, 8), dice) < 0.15

@@ -151,6 +151,8 @@ class Caller:
         # A die spun on after the others, or was too grainy to follow, and was not seen to stop.
         stopped = max(rest.since for rest in counted)
         unstopped = self._bustle.spun_at > stopped + self._settings.blink_s
+        plain = [rest for rest in self._known.lying if rest.die and rest.die.sure]
+        unstopped &= len(plain) != self._settings.set_size
         whole = {
             Doubt.MISSED_DIE: longer > 1 - SURE or unexplained or unstopped,
             Doubt.NOT_ONE_THROW: any(Doubt.NOT_ONE_THROW in die.doubts for die in dice)

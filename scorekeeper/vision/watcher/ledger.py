@@ -96,6 +96,12 @@ class Ledger:
         thrown = [self._tumbling[e.rest.key] for e in entries if e.fate is Fate.THROWN]
         drawn = [entry.rest for entry in entries if entry.fate is Fate.DRAWN]
         alone = sum(rest.key not in self._on_screen and self._alone(rest, drawn) for rest in drawn)
+        first_screen = 0 < alone == len(drawn) and not self._books.screens
+        among_drawn = sum(
+            e.rest.came(Arrival.APPEARED)
+            for e in entries
+            if e.fate is Fate.THROWN and len(drawn) > 1 and not self._alone(e.rest, drawn)
+        )
         pushed = any(
             entry.source and entry.pushed and not entry.source.touched for entry in entries
         )
@@ -103,7 +109,8 @@ class Ledger:
             max(min(taken, default=1), vanished * (odds.jolted if pushed else 1))
             * (odds.bumped if any(entry.unaided for entry in entries) else 1)
             * odds.drawn_alone**alone
-            * (odds.first_screen if 0 < alone == len(drawn) and not self._books.screens else 1)
+            * odds.on_screen**among_drawn
+            * (odds.first_screen ** (1 + (len(thrown) > 1)) if first_screen else 1)
             * odds.two_hands ** self._out_of_reach(entries)
             * odds.seventh_die ** max(0, len(thrown) - odds.set_size)
             * odds.extra_die ** max(0, dice - self._books.room)

@@ -196,6 +196,8 @@ class Settings:
     least_suspect: float = 0.12
     """That for a dark thing with no score. Near the picture's edge, where hands leave traces, a
     weak find has an eighth of either."""
+    bare_looks: float = -10
+    """So has a place with lower log odds than this from the reader: the faintest dice have more."""
     least_presence: float = 0.7
     """What looks less like a die than this is asked about, however it came."""
     touching: float = 0.85
@@ -274,9 +276,10 @@ class Settings:
     drawn_reach: float = 3
     """A die is drawn with no other within this reach, where none has been drawn before."""
     first_screen: float = 0.2
-    """A screen has never shown a row of dice, and now shows only such a die."""
+    """A screen has never shown a row of dice, and now shows only such a die. Beside a throw of
+    several this counts twice, since it would have drawn them all."""
     on_screen: float = 0.1
-    """A real die lies where pictures of dice were drawn, and was not seen to tumble there."""
+    """A real die lies where pictures of dice were or are drawn, and was not seen to tumble there."""
     stray: float = 0.05
     """What tumbles in among dice, and is read as one, is something else."""
     unread_and_unseen: float = 0.25
@@ -293,7 +296,7 @@ class Settings:
     """A hand sets a die down just as others land."""
     uncovered: float = 0.5
     """A die of the throw is first seen as a hand leaves it."""
-    extra_die: float = 0.2
+    extra_die: float = 0.1
     """There is one more die than the set was known to have."""
     seventh_die: float = 0.02
     """More are thrown at once than a set has."""

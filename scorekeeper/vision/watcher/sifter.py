@@ -64,7 +64,8 @@ class Sifter:
             least = max(settings.least_suspect, settings.suspect * track.spot.score)
             at_edge = look.margin(track.spot) < 1
             trace = at_edge and track.spot.score < settings.likely_score
-            presence = max(presence, least / 8 if trace else least)
+            bare = readings.looks < settings.bare_looks
+            presence = max(presence, least / 8 if trace or bare else least)
         return Rest(
             track.key,
             track.spot,
