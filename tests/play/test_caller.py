@@ -245,7 +245,7 @@ def test_one_of_a_row_that_a_screen_draws_is_not_suspected_of_being_thrown():
 
 
 def test_one_die_of_a_throw_whose_flight_went_unseen_is_not_taken_for_a_screens():
-    unseen = {Arrival.TUMBLED: 0.1, Arrival.HANDLED: 0.004, Arrival.APPEARED: 0.9}
+    unseen = {Arrival.TUMBLED: 0.04, Arrival.HANDLED: 0.004, Arrival.APPEARED: 0.96}
     dice = die(0, 4, 20, since=1), die(1, 3, 25, since=1), die(2, 4, 12, 1.3, unseen)
     throw = shown(Caller(Settings()), 1.6, *dice)
     assert (throw.values, throw.sure) == ([3, 4, 4], True)
