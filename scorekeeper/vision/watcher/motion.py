@@ -5,7 +5,7 @@ Everything here works on a thumbnail of the frame, so a still table costs next t
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import cv2
@@ -65,6 +65,9 @@ class Thumbnail:
     def grey(self) -> Picture:
         return cv2.cvtColor(self.detail, cv2.COLOR_BGR2GRAY)
 
+    def is_dark(self, settings: Settings) -> bool:
+        return max(self.light) < settings.dark_level and self.levels.max() < settings.dark_level
+
     def differs_from(self, other: "Thumbnail", settings: Settings) -> bool:
         """The cheap gate: has anything but the light changed?"""
         old = _brightened(other.levels, np.subtract(self.light, other.light))
@@ -102,6 +105,8 @@ def relit(old: Picture, new: Picture, table: Picture) -> Picture:
 
 def _brightened(levels: Picture, gains: Picture) -> Picture:
     """By so many levels in each channel. This takes a tenth of the time of `cv2.add`."""
+    if max(map(abs, gains.tolist())) < 0.5:
+        return levels
     return cv2.transform(levels, np.column_stack([np.eye(3), gains]))
 
 
@@ -143,5 +148,6 @@ def opened(mask: Picture, thickness: float) -> Picture:
     return cv2.morphologyEx(mask, cv2.MORPH_OPEN, _square(thickness))
 
 
+@lru_cache(maxsize=64)
 def _square(side: float) -> Picture:
-    return cv2.getStructuringElement(cv2.MORPH_RECT, (max(1, round(side)) | 1,) * 2)
+    return np.ones((max(1, round(side)) | 1,) * 2, np.uint8)

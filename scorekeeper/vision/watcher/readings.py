@@ -155,6 +155,12 @@ class Readings:
                 self._read(frame.quality, frame.sight, score)
                 self._weigh(arrival, clues)
 
+    @property
+    def _plain(self) -> bool:
+        """There is no grain to average away."""
+        die = self.die
+        return bool(die and is_sure(die.probability**self._settings.plain_dice, die.doubts))
+
     def _worth_reading(self) -> _Frame | None:
         """Frames take turns, and in the end only one that is better than those read counts."""
         best = self._frames[: self._settings.best_looks]
@@ -175,7 +181,7 @@ class Readings:
             for each in self._frames
             if each.sight is not sight and each.quality >= self._settings.as_good * quality
         ]
-        others = others if self.count else []
+        others = [] if not self.count or self._plain else others
         die = self._reader.look(frame, spot, self.count, others, self._earlier)
         if self._face and others and self.count >= self._settings.least_looks:
             # People will be shown an unclear die, and the grain hides its pips from them too.

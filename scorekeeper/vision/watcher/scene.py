@@ -71,8 +71,8 @@ class Scene:
         settings, before = self._settings, self.thumbnail
         self.thumbnail, self._width = thumbnail, die_size * thumbnail.scale
         old, shading, dice = before.detail, before.shading, self._discs(lying, 0.55)
-        hands, still_s = grown(self._hands, 9), ~grown(~self._still_for, 9) * np.float32(_TICK_S)
-        shift = self._sway.shift(before, thumbnail, unseen_s, hands, still_s, lying)
+        hands = grown(self._hands, 9)
+        shift = self._sway.shift(before, thumbnail, unseen_s, hands, self._still_s, lying)
         if shift is not None:
             old = carried(old, shift, onto=thumbnail.detail)
             shading = carried(shading, shift, onto=thumbnail.shading)
@@ -144,6 +144,9 @@ class Scene:
     @property
     def _least_pixels(self) -> float:
         return self._settings.least_thing * self._width**2
+
+    def _still_s(self) -> Picture:
+        return ~grown(~self._still_for, 9) * np.float32(_TICK_S)
 
     def _follow_camera(self, shift: Shift) -> None:
         self._still_for, self._flown_ago, self._unsearched = (

@@ -20,6 +20,8 @@ class Settings:
     stir_levels: float = 13
     stir_pixels: int = 3
     """So many pixels, changed by so many levels, wake the watcher from a still table."""
+    doze_s: float = 0.09
+    """A frame this soon after the last is passed over, while the table is still."""
     change_levels: float = 8
     """The change in a pixel's contrast with its surroundings that shows a thing, not light."""
     sweep_levels: float = 12
@@ -51,8 +53,8 @@ class Settings:
     first_bearings: float = 1.5
     standing_s: float = 1
     """So many must agree to move a camera that has just moved, and one that has stood so long."""
-    bare_s: float = 0.16
-    """How often a table that had too few for that is tried again, until a die lies on it."""
+    retry_s: float = 0.16
+    """How often a camera that has been seen to stand is checked, while no die lies in view."""
     sway_speed: float = 50
     top_speed_s: float = 3
     """Thumbnail pixels a second. Hands and dice are quicker, so to go this much faster than it
@@ -186,6 +188,8 @@ class Settings:
     stacked: int = 5
     as_good: float = 0.85
     """After the first look, up to so many frames are averaged, if they are nearly as clear."""
+    plain_dice: int = 40
+    """Not for a die so clear that this many of its like would be sure together."""
     least_logo_odds: float = 0.1
     """However many dice have shown only pips, a logo or a numeral keeps this share of its odds."""
     die: Weights = (1.1, 1.3, 2.2, 1.5, 2.1, -4.0)

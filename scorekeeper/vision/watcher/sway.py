@@ -5,7 +5,7 @@ for each direction in which it is seen again: two for a die, one for a stripe, a
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import cv2
@@ -40,8 +40,7 @@ class Sway:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._steady_s, self._top_speed = math.inf, 0.0
-        self._bare_s = math.inf
-        """Since the table last proved to have too few landmarks to move a standing camera."""
+        self._time = self._tried_at = 0.0
         self._step: Picture = np.zeros(2)
         """The last. A quick pan over a fine texture is followed only from such a start."""
 
@@ -51,7 +50,7 @@ class Sway:
         after: Thumbnail,
         step_s: float,
         hands: Picture,
-        still_s: Picture,
+        still_s: Callable[[], Picture],
         dice: Sequence[Spot] = (),
     ) -> Shift | None:
         """How the picture slid. None if the camera held still, or nothing shows that it did not.
@@ -64,21 +63,22 @@ class Sway:
         self._top_speed *= math.exp(-step_s / settings.top_speed_s)
         going, self._step = self._step, np.zeros(2)
         standing = self._steady_s > settings.standing_s
-        self._bare_s += step_s
-        bare = not dice and self._bare_s < settings.bare_s
-        if standing and (bare or _dice_stayed(before, after, dice, hands, settings)):
+        self._time += min(step_s, settings.gap_s)
+        proven = standing and self._time > settings.standing_s
+        if proven and not dice and self._time - self._tried_at < settings.retry_s:
             return None
+        if standing and _dice_stayed(before, after, dice, hands, settings):
+            return None
+        self._tried_at = self._time
         start, end = _followed_corners(before.grey, after.grey, ~hands, going)
         stayed = np.hypot(*(end - start).T) < settings.least_shift
         if 2 * stayed.sum() >= len(stayed):
             return None
         columns, rows = start.astype(int).T
-        weights = np.clip(still_s[rows, columns] / settings.landmark_s, settings.weak_landmark, 1)
+        lain_s = still_s()[rows, columns]
+        weights = np.clip(lain_s / settings.landmark_s, settings.weak_landmark, 1)
         middle = np.array(hands.shape[::-1]) / 2
         bearings = _bearings(before.grey, after.grey, start, end, weights, settings)
-        if standing and bearings.trust.sum() < settings.first_bearings:
-            self._bare_s = 0
-            return None
         fit, support = _fit(bearings, settings)
         speed = math.hypot(*fit[:2]) / step_s
         haste = max(0, speed - self._top_speed) / settings.sway_speed
@@ -103,6 +103,8 @@ def _dice_stayed(
         if min(old.shape) > 1 and not hands[part].any():
             slope = min(cv2.norm(old[1:], old[:-1]), cv2.norm(old[:, 1:], old[:, :-1]))
             stayed.append(cv2.norm(old, after.grey[part]) < settings.least_shift * slope)
+        if stayed == [True, True]:
+            break
     return 2 * sum(stayed) > len(stayed)
 
 

@@ -64,9 +64,11 @@ class Watcher:
     def step(self, frame: Frame, time: float, cut: bool = False) -> TableInView:
         """`cut` says that the table went unseen before this frame, however short the time."""
         settings = self._settings
-        thumbnail = Thumbnail.of(frame, settings)
         self._cut |= cut
-        if thumbnail.levels.max() < settings.dark_level or time == self._seen_at:
+        if self._dozes(time):
+            return self._view
+        thumbnail = Thumbnail.of(frame, settings)
+        if thumbnail.is_dark(settings) or time == self._seen_at:
             return self._view
         looks = self._history.looks
         if self._scene is None or frame.shape != looks[-1].frame.shape or time < self._seen_at:
@@ -87,6 +89,13 @@ class Watcher:
             self.tracker.lay_until(seen_at)
         unseen_s, self._cut = math.inf if self._cut else time - seen_at, False
         return self._look(frame, thumbnail, time, unseen_s, scene)
+
+    def _dozes(self, time: float) -> bool:
+        """Over a table that has been still a while, not every frame is even glanced at."""
+        looks, settings = self._history.looks, self._settings
+        if self._cut or not looks or not 0 < time - self._seen_at < settings.doze_s:
+            return False
+        return self._seen_at - looks[-1].time >= settings.rest_s
 
     def _begin(self, frame: Frame, thumbnail: Thumbnail, time: float) -> TableInView:
         self.reset()
