@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from scorekeeper.table.camera.recording_labels import faces_by_die
-from scorekeeper.vision.known_faces import KnownFaces, Settled
+from scorekeeper.table.referee.readings import unclear_dice
+from scorekeeper.vision.known_faces import KnownFaces, settled_dice
 from scorekeeper.vision.recall import recalled
 from scorekeeper.vision.throws import Throw
 
@@ -21,5 +22,4 @@ class Answerers:
         """`values` are what was truly thrown."""
         said = shown.values if shown.sure or self._careless else values
         if faces := faces_by_die(shown.dice, tuple(said)):
-            dice = zip(shown.dice, faces, strict=True)
-            self._known = self._known.after(Settled(*each, not shown.sure) for each in dice)
+            self._known = self._known.after(settled_dice(shown.dice, faces, unclear_dice(shown)))

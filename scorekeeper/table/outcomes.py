@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping
 
 from scorekeeper.table.referee.amendments import Counted
-from scorekeeper.table.referee.readings import is_settled
-from scorekeeper.vision.known_faces import Settled
-from scorekeeper.vision.throws import Throw
+from scorekeeper.table.referee.readings import is_settled, unclear_dice, values_of
+from scorekeeper.vision.known_faces import Settled, settled_dice
+from scorekeeper.vision.throws import FollowedDie, Throw
 
 MOST_FOLLOWED = 24
 
@@ -17,7 +17,8 @@ class Outcomes:
     def __init__(self) -> None:
         self._throws: dict[int, Throw] = {}
         self._told: dict[int, Counts] = {}
-        self._counted: dict[int, Counted] = {}
+        self._counted: dict[int, Throw] = {}
+        self._settled: dict[int, list[Settled]] = {}
 
     def follow(self, number: int, throw: Throw) -> None:
         """An amendment comes with the number of the throw that it replaces."""
@@ -25,9 +26,8 @@ class Outcomes:
         self._told.pop(number, None)
         if len(self._throws) > MOST_FOLLOWED:
             oldest = min(self._throws)
-            del self._throws[oldest]
-            self._told.pop(oldest, None)
-            self._counted.pop(oldest, None)
+            for each in self._throws, self._told, self._counted, self._settled:
+                each.pop(oldest, None)
 
     def news(self, rolls: Mapping[int, tuple[int, ...]]) -> Iterator[tuple[Throw, Counts]]:
         """The throws that have become something else, given the roll for each number."""
@@ -39,12 +39,31 @@ class Outcomes:
     def faces(
         self, latest: Counted | None, rolls: Mapping[int, tuple[int, ...]]
     ) -> Iterator[Settled]:
-        """What each die now counts as. `latest` is the referee's, which has the answers in it."""
+        """The same for single dice. `latest` is the referee's, which has the answers in it."""
         for each in reversed(list(latest.lineage() if latest else ())):
             if each.throw.id in self._throws:
-                self._counted[each.throw.id] = each
+                self._counted[each.throw.id] = each.throw
         for number, counted in self._counted.items():
-            faces = counted.faces_in(rolls.get(number))
-            vouched = {die.id for die in counted.throw.dice if is_settled(die)}
-            for die in self._throws[number].dice:
-                yield Settled(die, faces.get(die.id), die.id in vouched)
+            now = _settled(self._throws[number], counted, rolls.get(number))
+            if now != (before := self._settled.get(number, [])):
+                self._settled[number] = now
+                yield from (Settled(each.die, None) for each in before)
+                yield from now
+
+
+def _settled(called: Throw, counted: Throw, roll: Counts) -> list[Settled]:
+    """None, unless the roll stands for just the dice that were called."""
+    sights = list(map(_sight, counted.dice))
+    if not roll or len(roll) != len(sights) or sorted(map(_sight, called.dice)) != sorted(sights):
+        return []
+    # A fix keeps the dice in their order.
+    values = values_of(counted) if sorted(roll) == counted.values else roll
+    faces = dict(zip(sights, values, strict=True))
+    answered = {die.id for die in counted.dice if is_settled(die)}
+    asked = [die for die in unclear_dice(called) if die.id in answered]
+    return settled_dice(called.dice, [faces[_sight(die)] for die in called.dice], asked)
+
+
+def _sight(die: FollowedDie) -> tuple[int, bytes]:
+    """A die that falls over keeps its id."""
+    return die.id, die.picture

@@ -1,7 +1,7 @@
 """Pictures of a table's own dice whose faces are settled. No pixels are looked at here."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from scorekeeper.vision.throws import FollowedDie
@@ -42,6 +42,21 @@ class Settled:
         return bool(self.face and self.die.picture and (self.told or self.plain))
 
 
+def settled_dice(
+    dice: Sequence[FollowedDie], faces: Sequence[int], answered_for: Collection[FollowedDie]
+) -> list[Settled]:
+    """None of them, if it is in any doubt which die a correction was meant for.
+
+    Players give a roll's values, and may have typed them afresh or taken a die out.
+    """
+    changed = [die for die, face in zip(dice, faces, strict=True) if face != die.value]
+    if changed:
+        alike = [die for die in dice if die.value == changed[0].value]
+        if changed not in (alike, [die for die in alike if not die.sure]) or len(changed) > 1:
+            return []
+    return [Settled(d, face, d in answered_for) for d, face in zip(dice, faces, strict=True)]
+
+
 @dataclass(frozen=True)
 class KnownFaces:
     dice: tuple[Settled, ...] = ()
@@ -49,7 +64,8 @@ class KnownFaces:
 
     def after(self, news: Iterable[Settled]) -> "KnownFaces":
         """The latest word on a die replaces the last, so an undo takes an answer back."""
-        latest = {each.die.picture: each for each in news}
+        if not (latest := {each.die.picture: each for each in news}):
+            return self
         older = (each for each in self.dice if each.die.picture not in latest)
         newest_first = [each for each in (*older, *latest.values()) if each.known][::-1]
         return KnownFaces(tuple(_few_of_each(newest_first))[::-1])

@@ -49,15 +49,15 @@ def _weighed(die: FollowedDie, known: Sequence[Settled]) -> FollowedDie:
     chances = _chances(die)
     close = compress(others, says > _CLOSE)
     told = [each for each in close if each.told and each.read.value == die.value]
-    corrected = told[-1].face if told and told[-1].misread else None
-    if corrected:
+    if told and told[-1].misread:
         # However sure the reader is, it may have been just as sure of that one.
-        chances = (chances + (corrected == _FACES)) / 2
+        chances = (chances + (told[-1].face == _FACES)) / 2
     odds = chances * np.exp(_SAY * backing)
     faces = tuple((odds / odds.sum()).tolist())
     doubts = (die.doubts - {Doubt.UNCLEAR_FACE}) or weakest({Doubt.UNCLEAR_FACE: max(faces)})
-    if odds.argmax() + 1 not in (die.value, corrected):
-        # A 3 is much like a 5, so only a player can overrule the reader.
+    value = odds.argmax() + 1
+    if value != die.value and [each.face for each in told[-_WITNESSES:]] != [value] * _WITNESSES:
+        # A 3 is much like a 5, and a fix may be a slip. Only players who say it again overrule.
         doubts |= {Doubt.UNCLEAR_FACE}
     return replace(die, faces=faces, probability=max(faces), doubts=doubts, unaided=die)
 

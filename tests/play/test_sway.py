@@ -67,3 +67,11 @@ def test_a_camera_that_has_stood_over_lying_dice_is_followed_once_it_moves(step)
     frames = [table[top : top + 540, left : left + 960] for left, top in corners]
     dice = Spot(400, 200, SIZE, 1), Spot(600, 320, SIZE, 1)
     assert strayed(frames, np.multiply(step, 8), dice) < 0.15
+
+
+@pytest.mark.parametrize("stood", [15, 16])
+def test_a_jolt_is_followed_though_no_die_lies_in_view(stood):
+    threads = np.random.default_rng(0).integers(40, 200, (37, 58, 3), np.uint8)
+    table = cv2.resize(threads, (1160, 740))
+    frames = [table[100:640, 100:1060]] * stood + [table[100:640, 88:1048]] * 3
+    assert strayed(frames, (12, 0)) < 0.1

@@ -6,7 +6,7 @@ from itertools import count
 
 import pytest
 
-from scorekeeper.game.actions import Bank, FixRoll, Undo
+from scorekeeper.game.actions import Bank, FixRoll, Roll, Undo
 from scorekeeper.vision.doubt import Doubt, weakest
 from scorekeeper.vision.known_faces import MOST_OF_A_FACE, KnownFaces, Settled
 from scorekeeper.vision.likeness import likenesses
@@ -38,7 +38,7 @@ def seen(face, chance=0.999, read_as=None, doubts=(), logo=False):
     faces = tuple({value: chance, rival: 1 - chance}.get(each, 0) for each in range(1, 7))
     doubts = frozenset(doubts) or weakest({Doubt.UNCLEAR_FACE: chance})
     return FollowedDie(
-        0, 0, 40, faces, chance, next(_turns), doubts=doubts, logo=logo, picture=picture(face)
+        0, 0, 40, faces, chance, -next(_turns), doubts=doubts, logo=logo, picture=picture(face)
     )
 
 
@@ -136,6 +136,65 @@ def test_a_fix_that_was_not_the_readers_fault_costs_one_question(told, table):
     told.restate(1, 1, 1, 1, 4, 6)
     later = shown(table, seen(4))
     assert (later.value, later.sure) == (4, True)
+
+
+@pytest.mark.parametrize("chance", [0.6, 0.85, 0.999])
+def test_one_fix_never_overrules_the_reader_in_silence(chance):
+    known = KnownFaces().after([Settled(seen(5), 5), Settled(seen(5), 5), Settled(seen(4), 5)])
+    assert not recalled(throw(seen(4, chance)), known).sure
+
+
+def learned(table):
+    return [(each.die.value, each.face) for each in table.known_faces.dice]
+
+
+def test_a_die_that_falls_over_too_late_to_count_is_not_learned_as_it_lay_before(told, table):
+    two, others = seen(2), throw(1, 1, 1, 3, 6).dice
+    told.see(two, *others)
+    told.bank()
+    told.see(replace(seen(4), id=two.id), *others, amends=True)
+    assert (4, 2) not in learned(table)
+
+
+@pytest.mark.parametrize(
+    ("dice", "action"),
+    [
+        ([(2, 0.999)], FixRoll(dice=(1, 1, 1, 1, 6, 5))),
+        ([(2, 0.999), (3, 0.999)], FixRoll(dice=(1, 1, 1, 3, 4, 6))),
+        ([(2, 0.8), (2, 0.999)], Roll(dice=(1, 1, 1, 2, 3, 6))),
+        ([(3, 0.8), (4, 0.8)], Roll(dice=(1, 1, 1, 2, 5, 6))),
+    ],
+    ids=["one out and one in", "a chain", "one of two alike", "two typed"],
+)
+def test_a_correction_that_could_mean_another_die_teaches_nothing(told, table, dice, action):
+    roll(told, *(seen(*each) for each in dice))
+    told.tap(action)
+    assert learned(table) == []
+
+
+def test_a_throw_that_is_counted_anew_is_learned_as_the_newer_roll(told, table):
+    told.tap(Roll(dice=(1, 1, 1, 5, 5, 5)))
+    told.see(1, 1, 1, 5, seen(2, 0.9), seen(3, 0.9))
+    told.choose("Count")
+    told.choose("Yes")
+    assert learned(table) == [(2, 2), (3, 3)]
+
+
+def test_a_yes_vouches_only_for_the_marked_dice(told, table):
+    for dice in [seen(3, 0.9)], [seen(3, 0.9), seen(4, 0.9)]:
+        roll(told, *dice)
+        told.choose("Yes")
+        told.bank()
+    assert learned(table) == [(3, 3), (4, 4)]
+
+
+def test_a_tap_in_an_older_game_does_not_bring_its_lessons_up_again(told, table):
+    roll(told, seen(4))
+    told.tap(FixRoll(dice=(1, 1, 1, 1, 2, 6)))
+    roll(later := ToldEvening(table), seen(4))
+    later.restate(1, 1, 1, 1, 4, 6)
+    told.bank()
+    assert shown(table, seen(4)).sure
 
 
 @pytest.mark.parametrize("doubt", [Doubt.GLIMPSED, Doubt.CUT_OFF, Doubt.MAYBE_NO_DIE])

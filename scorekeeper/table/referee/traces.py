@@ -33,7 +33,8 @@ class Traces:
 
     def rolls(self, game: Game) -> dict[int, tuple[int, ...]]:
         """The dice that each throw now counts as. Those that count as nothing are left out."""
-        return {throw: dice for throw, dice in self._rolls_from(game.head) if throw is not None}
+        oldest_first = reversed(list(self._rolls_from(game.head)))
+        return {throw: dice for throw, dice in oldest_first if throw is not None}
 
     def _rolls_from(self, head: Step) -> Iterator[tuple[int | None, tuple[int, ...]]]:
         throws = dict(self.links)

@@ -54,7 +54,9 @@ class Settings:
     standing_s: float = 1
     """So many must agree to move a camera that has just moved, and one that has stood so long."""
     retry_s: float = 0.16
-    """How often a camera that has been seen to stand is checked, while no die lies in view."""
+    jolt: float = 0.7
+    """How often such a camera is checked while no die lies in view, unless this share of the
+    table's contrast has changed."""
     sway_speed: float = 50
     top_speed_s: float = 3
     """Thumbnail pixels a second. Hands and dice are quicker, so to go this much faster than it
@@ -283,7 +285,7 @@ class Settings:
     """A screen has never shown a row of dice, and now shows only such a die. Beside a throw of
     several this counts twice, since it would have drawn them all."""
     on_screen: float = 0.1
-    """A real die lies where pictures of dice were or are drawn, and was not seen to tumble there."""
+    """A real die lies among pictures of dice, or where they were, and was not seen to tumble."""
     stray: float = 0.05
     """What tumbles in among dice, and is read as one, is something else."""
     unread_and_unseen: float = 0.25

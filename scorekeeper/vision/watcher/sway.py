@@ -64,10 +64,7 @@ class Sway:
         going, self._step = self._step, np.zeros(2)
         standing = self._steady_s > settings.standing_s
         self._time += min(step_s, settings.gap_s)
-        proven = standing and self._time > settings.standing_s
-        if proven and not dice and self._time - self._tried_at < settings.retry_s:
-            return None
-        if standing and _dice_stayed(before, after, dice, hands, settings):
+        if standing and self._still_stands(before, after, hands, dice):
             return None
         self._tried_at = self._time
         start, end = _followed_corners(before.grey, after.grey, ~hands, going)
@@ -89,6 +86,28 @@ class Sway:
         zoom, turn = fit[2:] / middle.max()
         change = np.array([[zoom, -turn], [turn, zoom]])
         return np.column_stack([np.eye(2) + change, fit[:2] - change @ middle])
+
+    def _still_stands(
+        self, before: Thumbnail, after: Thumbnail, hands: Picture, dice: Sequence[Spot]
+    ) -> bool:
+        """Whether it is safe to spare the fit."""
+        settings = self._settings
+        if dice:
+            return _dice_stayed(before, after, dice, hands, settings)
+        lately = settings.standing_s < self._time < self._tried_at + settings.retry_s
+        return lately and _little_changed(before, after, hands, settings)
+
+
+def _little_changed(
+    before: Thumbnail, after: Thumbnail, hands: Picture, settings: Settings
+) -> bool:
+    """Of the table's contrast, clear of any hand. A jolt changes nearly all of it."""
+    old, table = before.grey, ~hands
+    contrast = cv2.norm(old, np.full_like(old, 128), cv2.NORM_L2, table)
+    noise = settings.clean_noise * math.sqrt(old.size)
+    return bool(
+        cv2.norm(old, after.grey, cv2.NORM_L2, table) < max(settings.jolt * contrast, noise)
+    )
 
 
 def _dice_stayed(
