@@ -1,7 +1,7 @@
 """Plays games composed from real pixels through the watcher, and counts what it gets wrong.
 
 FOLDER holds `train` and `no-dice/train`. Each seed is one table, with its own dice, hand, pace, way
-of keeping, frame rate and faults of the camera. Seeds below 42000 were used for tuning.
+of keeping, frame rate and faults of the camera. Seeds below 44000 were used for tuning.
 Each table starts with no known faces, and its players answer every question truly.
 """
 
@@ -24,7 +24,7 @@ from scorekeeper.vision.throws import Throw
 from scorekeeper.vision.watcher import Settings, throws_in
 
 THROWS_A_TABLE = 8
-FRESH_SEEDS = 42000
+FRESH_SEEDS = 44000
 MOST_SILENT, MOST_ASKED, MOST_ASKED_WHEN_CALM = 0.003, 0.04, 0.01
 
 

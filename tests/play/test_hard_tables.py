@@ -20,6 +20,7 @@ from scorekeeper.vision.watcher.scene import Scene
 from scorekeeper.vision.watcher.shadows import is_shadow
 from scorekeeper.vision.watcher.sightings import Arrival
 from tests.play.conftest import shipped_reader
+from tests.still_life import still_life
 
 SETTINGS = Settings()
 SIZE = 36
@@ -269,3 +270,17 @@ def test_a_die_whose_last_turns_are_too_faint_to_stir_the_scene_is_called(film, 
     frames = (stage.frame(Moment((pose,) if pose else ())) for pose in poses + poses[-1:] * 15)
     views = [watcher.step(frame, tick / 10) for tick, frame in enumerate(frames)]
     assert [view.throw.values for view in views if view.throw] == [[3]]
+
+
+@pytest.mark.parametrize("found_at", [0, 2])
+def test_a_like_face_that_a_die_showed_as_it_landed_is_no_part_of_its_reading(found_at):
+    three, one = (still_life([face], places=[(0.5, 0.5)], yaw=0.6) for face in (3, 1))
+    frames = three, one, one
+    spot = shipped_reader().locate(one, 55)[0]
+    readings, patch = Readings(shipped_reader(), SETTINGS), patch_at(frames[found_at], spot)
+    for tick, frame in enumerate(frames):
+        readings.add(Sight(look(frame, tick / 15), find(frame, spot, patch)))
+    readings.read(spot.score, {Arrival.TUMBLED: 1}, None, most=6)
+    assert find(one, spot, readings.drop_its_landing()).likeness > 0.99
+    readings.read(spot.score, {Arrival.TUMBLED: 1}, None, most=6)
+    assert (readings.die.value, readings.die.sure) == (1, True)

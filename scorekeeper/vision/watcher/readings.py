@@ -17,6 +17,8 @@ from scorekeeper.vision.reading import Die, Frame, Reading, Spot
 from scorekeeper.vision.throws import FollowedDie
 from scorekeeper.vision.watcher.arrival import Clues, Sight
 from scorekeeper.vision.watcher.history import Box
+from scorekeeper.vision.watcher.motion import Picture
+from scorekeeper.vision.watcher.patches import find, patch_at
 from scorekeeper.vision.watcher.settings import Settings
 from scorekeeper.vision.watcher.sightings import Arrival
 
@@ -99,6 +101,7 @@ class Readings:
         self._frames: list[_Frame] = []
         self._reads: list[_Read] = []
         self._face: FollowedDie | None = None
+        self._landed = False
         self.signs: Signs | None = None
         self.presence = 0.0
         """The chance that this is a die."""
@@ -112,6 +115,27 @@ class Readings:
         self._frames.append(_Frame(quality, sight))
         self._frames.sort(key=lambda frame: -frame.quality)
         del self._frames[self._settings.stacked :]
+
+    def drop_its_landing(self) -> Picture | None:
+        """Forgets a first frame that is unlike the next two, and gives a patch from those.
+
+        A die may land on a face that is only alike, and that frame would spoil every average.
+        """
+        frames, settings = sorted(self._frames, key=lambda f: f.sight.look.time), self._settings
+        if self._landed or len(frames) < settings.least_frames:
+            return None
+        self._landed = True
+        first, second, third, *_ = (frame.sight for frame in frames)
+        alike = all(s.match.likeness >= settings.unturned_match for s in (first, second, third))
+        if alike or third.look.hand_near(third.match.spot, 0.9):
+            return None
+        patch = patch_at(second.look.frame, second.match.spot)
+        was, stays = (find(s.look.frame, s.match.spot, patch).likeness for s in (first, third))
+        if stays < max(settings.unturned_match, was + settings.turned_over):
+            return None
+        self._frames = [_Frame(f.quality, f.sight) for f in self._frames if f.sight is not first]
+        self._reads, self._face = [], None
+        return patch
 
     def close(self) -> None:
         self._frames.clear()

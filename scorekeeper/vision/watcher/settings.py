@@ -128,6 +128,8 @@ class Settings:
     unturned_match: float = 0.93
     """Correlations with its own picture: that a lying die is still there; that a new one has
     stopped; and that it is lying even though it seems to drift."""
+    turned_over: float = 0.06
+    """A die's first frame that matches so much worse than the next shows another face."""
     jolted_match: float = 0.88
     """The same for finding it up to half a width from where it should be."""
     faded: float = 5

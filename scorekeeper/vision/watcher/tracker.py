@@ -109,6 +109,8 @@ class Tracker:
         for track in new:
             if track.first:
                 self._trace(track, track.first)
+            if (patch := track.readings.drop_its_landing()) is not None:
+                track.patch = patch
             # That it flew in says as much for it as a fair score from the locator would.
             flight = track.clues.flight if track.clues else 0
             flew = track.arrival.get(Arrival.TUMBLED, 0) * flight
