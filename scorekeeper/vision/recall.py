@@ -22,6 +22,7 @@ _FADING = 0.1
 """A die's say falls to about a third, where another is this much more alike."""
 _CLOSE = 0.5
 """With this share of its say, a die that was misread puts the same reading of another in doubt."""
+_TOSS_UP = 0.5
 _NEVER_RULED_OUT = 1e-6
 _FACES = np.arange(1, 7)
 
@@ -59,6 +60,8 @@ def _weighed(die: FollowedDie, known: Sequence[Settled]) -> FollowedDie:
     if value != die.value and [each.face for each in told[-_WITNESSES:]] != [value] * _WITNESSES:
         # A 3 is much like a 5, and a fix may be a slip. Only players who say it again overrule.
         doubts |= {Doubt.UNCLEAR_FACE}
+        if die.sure:  # It stands as read meanwhile, and neither answer is the likely one.
+            return replace(die, probability=_TOSS_UP, doubts=doubts, unaided=die)
     return replace(die, faces=faces, probability=max(faces), doubts=doubts, unaided=die)
 
 

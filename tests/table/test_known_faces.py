@@ -121,8 +121,8 @@ def test_a_sure_misreading_that_was_fixed_is_asked_about_once_and_then_read_righ
     table.act(told.id, FixRoll(dice=(1, 1, 1, 1, 4, 6)))
     table.act(told.id, Bank())
     roll(told, seen(4, read_as=2))
-    assert told.marked == [4]
-    told.choose("Yes")
+    assert (told.marked, told.gold) == ([2], [])
+    told.restate(1, 1, 1, 1, 4, 6)
     third, true_two = shown(table, seen(4, read_as=2)), shown(table, seen(2))
     assert (third.value, third.sure, true_two.value, true_two.sure) == (4, True, 2, True)
 
@@ -132,8 +132,8 @@ def test_a_fix_that_was_not_the_readers_fault_costs_one_question(told, table):
     table.act(told.id, FixRoll(dice=(1, 1, 1, 1, 2, 6)))
     table.act(told.id, Bank())
     roll(told, seen(4))
-    assert told.marked == [2]
-    told.restate(1, 1, 1, 1, 4, 6)
+    assert (told.marked, told.turn[2]) == ([4], [1, 1, 1, 1, 4, 6])
+    told.choose("Yes")
     later = shown(table, seen(4))
     assert (later.value, later.sure) == (4, True)
 
@@ -192,7 +192,7 @@ def test_a_tap_in_an_older_game_does_not_bring_its_lessons_up_again(told, table)
     roll(told, seen(4))
     told.tap(FixRoll(dice=(1, 1, 1, 1, 2, 6)))
     roll(later := ToldEvening(table), seen(4))
-    later.restate(1, 1, 1, 1, 4, 6)
+    later.choose("Yes")
     told.bank()
     assert shown(table, seen(4)).sure
 
