@@ -52,7 +52,7 @@ class Outcomes:
 
 
 def _settled(called: Throw, counted: Throw, roll: Counts) -> list[Settled]:
-    """None, unless the roll stands for just the dice that were called."""
+    """No dice, unless the roll stands for just the dice that were called."""
     sights = list(map(_sight, counted.dice))
     if not roll or len(roll) != len(sights) or sorted(map(_sight, called.dice)) != sorted(sights):
         return []

@@ -50,11 +50,15 @@ def settled_dice(
     Players give a roll's values, and may have typed them afresh or taken a die out.
     """
     changed = [die for die, face in zip(dice, faces, strict=True) if face != die.value]
-    if changed:
-        alike = [die for die in dice if die.value == changed[0].value]
-        if changed not in (alike, [die for die in alike if not die.sure]) or len(changed) > 1:
-            return []
+    if len(changed) > 1 or (changed and not _stands_out(changed[0], dice)):
+        return []
     return [Settled(d, face, d in answered_for) for d, face in zip(dice, faces, strict=True)]
+
+
+def _stands_out(die: FollowedDie, dice: Sequence[FollowedDie]) -> bool:
+    """It is the only one that was read so, or the only one of those in doubt."""
+    alike = [each for each in dice if each.value == die.value]
+    return [die] in (alike, [each for each in alike if not each.sure])
 
 
 @dataclass(frozen=True)

@@ -121,11 +121,12 @@ class Readings:
 
         A die may land on a face that is only alike, and that frame would spoil every average.
         """
-        frames, settings = sorted(self._frames, key=lambda f: f.sight.look.time), self._settings
-        if self._landed or len(frames) < settings.least_frames:
+        settings = self._settings
+        if self._landed or len(self._frames) < settings.least_frames:
             return None
         self._landed = True
-        first, second, third, *_ = (frame.sight for frame in frames)
+        sights = (frame.sight for frame in self._frames)
+        first, second, third, *_ = sorted(sights, key=lambda sight: sight.look.time)
         alike = all(s.match.likeness >= settings.unturned_match for s in (first, second, third))
         if alike or third.look.hand_near(third.match.spot, 0.9):
             return None
@@ -207,7 +208,7 @@ class Readings:
         ]
         others = [] if not self.count or self._plain else others
         die = self._reader.look(frame, spot, self.count, others, self._earlier)
-        if self._face and others and self.count >= self._settings.least_looks:
+        if others and self.count >= self._settings.least_looks:
             # People will be shown an unclear die, and the grain hides its pips from them too.
             picture = picture_of(*viewed([(frame, spot), *others], 0))
         elif self._face is None or quality > self._reads[0].quality:

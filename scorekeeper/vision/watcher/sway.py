@@ -51,7 +51,7 @@ class Sway:
         step_s: float,
         hands: Picture,
         still_s: Callable[[], Picture],
-        dice: Sequence[Spot] = (),
+        dice: Sequence[Spot],
     ) -> Shift | None:
         """How the picture slid. None if the camera held still, or nothing shows that it did not.
 
