@@ -2,6 +2,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --prefer-binary
+# NumPy's own threads would spin on the cores that other tests need. Without bytecode, every
+# server that a test starts would compile the package again.
+TEST := OPENBLAS_NUM_THREADS=1 PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal
 
 .PHONY: run demo test test-fast test-training lint
 
@@ -12,10 +15,10 @@ demo: .venv/.has-run
 	$(BIN)/scorekeeper serve --camera demo $(ARGS)
 
 test: .venv/.has-test
-	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal $(ARGS)
+	$(TEST) $(ARGS)
 
 test-fast: .venv/.has-test
-	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal -m "not slow" $(ARGS)
+	$(TEST) -m "not slow" $(ARGS)
 
 test-training: .venv/.has-test .venv/.has-train
 	$(BIN)/pytest tests/models/check_*.py $(ARGS)

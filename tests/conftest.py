@@ -1,5 +1,5 @@
 import gc
-from contextlib import closing
+from contextlib import ExitStack, closing
 from functools import cache, partial
 
 import pytest
@@ -10,6 +10,7 @@ from werkzeug.routing import Rule
 
 from scorekeeper.server import create_app
 from scorekeeper.store.store import Store
+from scorekeeper.table.solver import Solver
 from scorekeeper.table.table import Table
 
 settings.register_profile(
@@ -44,6 +45,16 @@ def _apps_made_quickly(tmp_path_factory):
     templates = FileSystemBytecodeCache(tmp_path_factory.mktemp("templates"))
     Flask.jinja_options = {"bytecode_cache": templates}
     Flask.url_rule_class = LazyRule
+
+
+@pytest.fixture(autouse=True)
+def _no_solver_outlives_its_test(monkeypatch):
+    """A server stops its solver, but an app that was never served would leave it running."""
+    with ExitStack() as solvers:
+        monkeypatch.setattr(
+            "scorekeeper.server.Solver", lambda kept: solvers.enter_context(closing(Solver(kept)))
+        )
+        yield
 
 
 @pytest.fixture

@@ -1,5 +1,7 @@
 """Rendered photos of known dice."""
 
+from functools import cache
+
 import numpy as np
 
 from scorekeeper.simulation.cube import Shape, resting, trace
@@ -21,14 +23,19 @@ def still_life(
     picture = felt(np.random.default_rng(1), height, width) if table is None else table
     dice = []
     for index, (value, (x, y)) in enumerate(zip(values, places, strict=False)):
-        rotation = resting(np.radians(tilt), index * 0.5 + 0.2 if yaw is None else yaw)
-        tracing = trace(shape or Shape(), rotation, min(max(88, edge * 2), 200))
+        turn = index * 0.5 + 0.2 if yaw is None else yaw
+        tracing = _traced(shape or Shape(), tilt, turn, min(max(88, edge * 2), 200))
         sprite = shade(tracing, finish or plain_finish(), face_values(value, index), Light())
         dice.append(Placed(sprite, x * width, y * height, edge))
     cast_shadows(picture, dice)
     for die in dice:
         draw_die(picture, die)
     return to_bytes(picture)
+
+
+@cache
+def _traced(shape, tilt, yaw, pixels):
+    return trace(shape, resting(np.radians(tilt), yaw), pixels)
 
 
 def printed(marks):

@@ -149,18 +149,24 @@ class Game:
 def resolve(position: Position, *moves: Move) -> list[Event]:
     """The events of these moves, made one after another."""
     happened: list[Event] = []
+    events: list[Event] = []
     for move in moves:
-        if isinstance(move, TurnMove):
-            events = turn_moves.resolve(position, move)
-        else:
-            events = [table_moves.resolve(position, move)]
         position = fold(position, events)
+        events = _events_of(position, move)
         happened += events
     return happened
 
 
 def after(position: Position, *moves: Move) -> Position:
-    return fold(position, resolve(position, *moves))
+    for move in moves:
+        position = fold(position, _events_of(position, move))
+    return position
+
+
+def _events_of(position: Position, move: Move) -> list[Event]:
+    if isinstance(move, TurnMove):
+        return turn_moves.resolve(position, move)
+    return [table_moves.resolve(position, move)]
 
 
 def _rolling(position: Position, before: list[Move], roll: Roll) -> list[Move]:
