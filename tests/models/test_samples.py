@@ -20,11 +20,9 @@ def photo_of(*dice):
 
 
 def photo_tiles(photo):
-    tiles = TileMaker([photo]).tiles(np.random.default_rng(1), 30)
-    return [
-        (tiles.pictures[i], tiles.dice[i], tiles.readable[i])
-        for i in np.flatnonzero(tiles.origins == Origin.DICE_PHOTO)
-    ]
+    maker, rng = TileMaker([photo]), np.random.default_rng(1)
+    tiles = (maker._tile(rng, Origin.DICE_PHOTO) for _ in range(12))
+    return [(tile.pictures, tile.dice, tile.readable) for tile in tiles]
 
 
 def test_the_same_seed_gives_the_same_tiles_of_every_origin():
@@ -40,12 +38,17 @@ def test_without_photos_every_tile_is_a_render():
 
 
 def test_a_photos_box_follows_its_die_into_the_tile():
+    whole = 0
     for picture, ((x, y, size, value), *_), readable in photo_tiles(photo_of((350, 100, 60))):
+        if min(x, y, SCENE_PIXELS - x, SCENE_PIXELS - y) < size / 2:
+            continue
+        whole += 1
         lit = np.argwhere(picture.mean(2) > picture.max() / 2)
         assert (y, x) == pytest.approx(lit.mean(0), abs=1)
         assert size == pytest.approx(len(lit) ** 0.5, rel=0.1)
         assert value == 3
         assert readable[0]
+    assert whole > 6
 
 
 @pytest.mark.parametrize("die", [(350, 100, 25), (590, 100, 60)], ids=["small", "cut off"])
