@@ -25,7 +25,7 @@ def find_source(text: str) -> Source:
     path = Path(text)
     if "://" in word or (_BARE_ADDRESS.match(word) and not path.is_file()):
         return NetworkCamera(word)
-    if word.startswith("/dev/"):
+    if word.startswith("/dev/") and not path.is_file():
         return Webcam(word)
     return VideoFile(path)
 

@@ -2,6 +2,8 @@ import os
 import time
 from contextlib import closing
 from itertools import islice, pairwise
+from pathlib import Path
+from tempfile import NamedTemporaryFile
 from threading import Event
 from types import SimpleNamespace
 
@@ -47,6 +49,12 @@ from tests.cameras import PATIENCE_S, cut_short, install_rpicam_vid, jpeg, noise
 )
 def test_a_source_is_known_by_how_it_is_written(text, kind):
     assert isinstance(find_source(text), kind)
+
+
+@pytest.mark.skipif(not Path("/dev/shm").is_dir(), reason="needs Linux's RAM disk")
+def test_a_video_on_the_ram_disk_is_no_webcam():
+    with NamedTemporaryFile(dir="/dev/shm", suffix=".mp4") as file:
+        assert isinstance(find_source(file.name), VideoFile)
 
 
 @pytest.mark.parametrize(("rate", "looks"), [(5, 5), (15, 15), (20, 15), (30, 15), (120, 15)])
@@ -172,6 +180,7 @@ def test_a_file_is_read_once_by_its_own_timestamps(tmp_path):
     assert times == pytest.approx([index / 15 for index in range(30)], abs=0.002)
 
 
+@pytest.mark.slow
 def test_a_file_served_as_a_camera_loops_and_says_where_it_begins_again(tmp_path):
     path = write_video(tmp_path / "short.avi", map(noise, range(3)), 15)
     seen = list(islice(VideoFile(path).shots(Event()), 7))
