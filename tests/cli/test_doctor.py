@@ -13,6 +13,7 @@ def doctor(data_dir, monkeypatch):
     return lambda *more: CliRunner().invoke(main, [*options, *more], catch_exceptions=False)
 
 
+@pytest.mark.slow
 def test_a_sound_computer_with_no_camera_passes_and_is_left_as_it_was(doctor, data_dir):
     result = doctor()
     assert result.exit_code == 0
@@ -45,6 +46,7 @@ def test_a_damaged_database_is_a_fault(doctor, data_dir, monkeypatch):
     assert "games.sqlite is damaged" in result.output
 
 
+@pytest.mark.slow
 def test_a_phone_is_tried_and_its_password_is_not_printed(doctor, monkeypatch):
     monkeypatch.setattr(vision_checks, "reader", list)
     with phone() as camera:

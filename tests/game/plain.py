@@ -110,13 +110,14 @@ def solver(rules, banked):
 
     @cache
     def rolling(count, points, inherited=()):
-        total, must_roll = 0, forced(rules, count)
-        for keeps, ways in outcomes(rules, count, inherited).items():
-            choices = [
-                holding(count - kept or rules.dice, points + gain, kept == count and must_roll)
-                for gain, kept in keeps
-            ]
-            total += ways * max(choices, default=0)
+        rolls, must_roll = outcomes(rules, count, inherited), forced(rules, count)
+        worth = {
+            (gain, kept): holding(
+                count - kept or rules.dice, points + gain, kept == count and must_roll
+            )
+            for gain, kept in frozenset().union(*rolls)
+        }
+        total = sum(ways * max(map(worth.get, keeps), default=0) for keeps, ways in rolls.items())
         return total / 6**count
 
     return rolling
