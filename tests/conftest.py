@@ -1,4 +1,5 @@
 import gc
+import os
 from contextlib import ExitStack, closing
 from functools import cache, partial
 
@@ -21,6 +22,11 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
 )
 settings.load_profile("seeded")
+
+
+def pytest_xdist_auto_num_workers(config):
+    """A spare worker uses the core that another leaves idle while it waits for a page."""
+    return (os.cpu_count() or 1) + (config.option.markexpr != "not slow")
 
 
 def pytest_itemcollected(item):
