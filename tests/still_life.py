@@ -20,17 +20,25 @@ def still_life(
     shape=None, table=None,
 ):  # fmt: skip
     width, height = size
-    picture = felt(np.random.default_rng(1), height, width) if table is None else table
+    picture = _felt(height, width).copy() if table is None else table
     dice = []
     for index, (value, (x, y)) in enumerate(zip(values, places, strict=False)):
         turn = index * 0.5 + 0.2 if yaw is None else yaw
         tracing = _traced(shape or Shape(), tilt, turn, min(max(88, edge * 2), 200))
-        sprite = shade(tracing, finish or plain_finish(), face_values(value, index), Light())
+        sprite = shade(tracing, finish or _plain_finish(), face_values(value, index), Light())
         dice.append(Placed(sprite, x * width, y * height, edge))
     cast_shadows(picture, dice)
     for die in dice:
         draw_die(picture, die)
     return to_bytes(picture)
+
+
+_plain_finish = cache(plain_finish)
+
+
+@cache
+def _felt(height, width):
+    return felt(np.random.default_rng(1), height, width)
 
 
 @cache

@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 import pytest
 
+from scorekeeper.simulation.paint import three
 from scorekeeper.simulation.stage import WIDTH, DiePose, Moment, grainy
 from scorekeeper.vision.reading import Die, Spot
 from scorekeeper.vision.watcher import Settings, Watcher, search
@@ -194,10 +195,11 @@ def test_a_die_spinning_on_the_spot_is_not_read_from_a_face_like_its_last(film, 
 
 def test_in_a_dim_room_a_hand_of_the_tables_own_hue_is_seen():
     def arm(reach):
-        frame = np.full((540, 960, 3), 14, np.float32)
-        cv2.line(frame, (480, 700), (480, 700 - reach), (32, 32, 32), 120)
+        grey = np.full((540, 960), 14, np.float32)
+        cv2.line(grey, (480, 700), (480, 700 - reach), 32, 120)
+        frame = three(cv2.GaussianBlur(grey, (0, 0), 8))
         grain = np.random.default_rng(reach).normal(0, 6, frame.shape)
-        return np.clip(cv2.GaussianBlur(frame, (0, 0), 8) + grain, 0, 255).astype(np.uint8)
+        return np.clip(frame + grain, 0, 255).astype(np.uint8)
 
     scene = Scene(Thumbnail.of(arm(0), SETTINGS), SETTINGS)
     for tick, reach in enumerate(range(1, 500, 60)):
@@ -209,14 +211,14 @@ def test_in_a_dim_room_a_hand_of_the_tables_own_hue_is_seen():
 @pytest.mark.parametrize(("solid", "light"), [(True, 0.7), (True, 1.3), (False, 0.6)])
 def test_on_wood_an_arm_of_its_hue_is_a_hand_and_a_shadow_is_not(solid, light):
     rng = np.random.default_rng(0)
-    grain = cv2.resize(rng.normal(1, 0.06, (90, 12)), (960, 540))[..., None]
-    wood = np.array((70, 100, 140))
+    grain = cv2.resize(rng.normal(1, 0.06, (90, 12)), (960, 540))
+    wood = 70, 100, 140
 
     def seen(reach):
         arm = cv2.line(np.zeros((540, 960)), (480, 700), (480, 700 - reach), 1, 120)
-        cover = cv2.GaussianBlur(arm, (0, 0), 3 if solid else 12)[..., None]
-        frame = wood * (grain * (1 - cover) + light * cover * (1 if solid else grain))
-        return grainy(rng, frame.astype(np.uint8), 1, 2)
+        cover = cv2.GaussianBlur(arm, (0, 0), 3 if solid else 12)
+        shade = grain * (1 - cover) + light * cover * (1 if solid else grain)
+        return grainy(rng, cv2.merge([(level * shade).astype(np.uint8) for level in wood]), 1, 2)
 
     scene = Scene(Thumbnail.of(seen(0), SETTINGS), SETTINGS)
     for tick, reach in enumerate(range(1, 500, 60)):
