@@ -35,16 +35,23 @@ def shortcut(options: tuple[str, ...]) -> None:
     Example:
       scorekeeper shortcut --camera phone
     """
-    serve.make_context("scorekeeper shortcut", list(options))  # refuses now what would fail later
+    # This refuses now what would fail later.
+    chosen = serve.make_context("scorekeeper shortcut", list(options)).params
     command = [sys.executable, "-m", "scorekeeper", "serve", "--browser", *options]
     desktop = platformdirs.user_desktop_path()
     write = {"win32": windows_link, "darwin": mac_command}.get(sys.platform, desktop_entry)
     try:
         desktop.mkdir(exist_ok=True)
-        made = write(desktop, command, Path.cwd())
+        made = write(desktop, command, _starting_folder(chosen["data_dir"], chosen["source"]))
     except (OSError, subprocess.CalledProcessError) as error:
         raise click.ClickException(f"Cannot put an icon in {desktop}: {error}.") from error
     click.echo(f"Made {made}. Double-click it to start the table; close its window to stop.")
+
+
+def _starting_folder(data_dir: Path, source: str | None) -> Path:
+    """This folder only if a path needs it: it may be the download, which people then delete."""
+    paths = [data_dir, Path(source)] if source and Path(source).is_file() else [data_dir]
+    return Path.home() if all(path.is_absolute() for path in paths) else Path.cwd()
 
 
 def windows_link(desktop: Path, command: Sequence[str], folder: Path) -> Path:

@@ -64,6 +64,26 @@ def test_shortcut_keeps_good_options_and_refuses_bad_ones(monkeypatch, tmp_path)
     assert all(word in icon.read_text() for word in (sys.executable, "--browser", "phone"))
 
 
+@pytest.mark.parametrize(
+    ("options", "needs_it"),
+    [
+        ([], False),
+        (["--camera", "phone", "--data-dir", "~/games"], False),
+        (["--camera", "throws.mp4"], True),
+        (["--data-dir", "games"], True),
+    ],
+)
+def test_the_icon_starts_where_it_was_made_only_for_a_path_from_there(
+    monkeypatch, tmp_path, options, needs_it
+):
+    monkeypatch.setattr(platformdirs, "user_desktop_path", lambda: tmp_path / "Desktop")
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "throws.mp4").touch()
+    assert CliRunner().invoke(shortcut, options).exit_code == 0
+    (icon,) = (tmp_path / "Desktop").iterdir()
+    assert (str(tmp_path) in icon.read_text()) == needs_it
+
+
 def test_the_mac_icon_runs_its_words_as_typed(tmp_path):
     icon = mac_command(tmp_path, ["printf", "%s", AWKWARD], tmp_path)
     assert subprocess.check_output(icon, encoding="utf-8") == AWKWARD
