@@ -33,7 +33,9 @@ def restore(backup: Path | None, data_dir: Path) -> None:
         return
     for source, games in restored.games.items():
         click.echo(f"Brought back {len(games)} game{'s' * (len(games) != 1)} from {source}.")
-    if not restored.games:
+    if backup and not restored.games:
+        click.echo(f"Every sound game in {backup} is already here.")
+    elif not restored.games:
         click.echo("No backup holds a game to bring back.")
     if restored.set_aside:
         click.echo(f"The files as they were are in {restored.set_aside}.")

@@ -171,6 +171,7 @@ def test_a_named_backup_brings_back_a_deleted_game_but_not_under_a_running_table
         assert "Stop it, then restore" in run("restore", folder.backups(data_dir)[-1])[1]
     assert "not a sound backup" in run("restore", loss.tally_file(data_dir))[1]
     assert "Brought back 1 game " in run("restore", folder.backups(data_dir)[-1])[1]
+    assert "is already here" in run("restore", folder.backups(data_dir)[-1])[1]
     assert games_in(data_dir) == FOUR_GAMES
 
 
