@@ -120,6 +120,14 @@ def test_the_demo_waits_for_its_dice_and_asks_before_it_replaces_a_camera(game, 
     expect(dialog(page)).to_contain_text("made-up throws are scored")
 
 
+def test_the_demo_asks_before_it_throws_into_a_game_that_has_begun(game, page, table):
+    table.set_camera(CameraState(Health.LOST, replaceable=True))
+    game.score(500)
+    tap(page, "Camera")
+    tap(page, "Try the demo")
+    expect(dialog(page)).to_contain_text("made-up throws are scored")
+
+
 def take_photo_read_as(page, *dice):
     seen, jpeg = throw(*dice), pictured(6).picture
     read = {

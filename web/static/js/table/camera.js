@@ -21,11 +21,12 @@ const STATUSES = {
   none: ["camera-off", "No camera"],
 };
 const ELSEWHERE = "The camera and the TV are not with this table.";
-const DEMO_WARNING = "It takes the camera’s place, and its made-up throws are scored in this game.";
+const DEMO_WARNING = "It takes any camera’s place, and its made-up throws are scored in this game.";
 
 const startDemo = reporting(async () => {
   const ask = () => confirmed("Switch to the demo?", DEMO_WARNING, "Use the demo");
-  if (!state.camera.replaceable && !(await ask())) return;
+  const nothingToLose = state.camera.replaceable && !state.undo;
+  if (!nothingToLose && !(await ask())) return;
   await post("/api/camera/source", { id: "demo" });
   setMode("camera");
 });
