@@ -1,5 +1,4 @@
 import gc
-import os
 from contextlib import ExitStack, closing
 from functools import cache, partial
 
@@ -24,9 +23,10 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(wrapper=True)
 def pytest_xdist_auto_num_workers(config):
     """A spare worker uses the core that another leaves idle while it waits for a page."""
-    return (os.cpu_count() or 1) + (config.option.markexpr != "not slow")
+    return (yield) + (config.option.markexpr != "not slow")
 
 
 def pytest_itemcollected(item):

@@ -48,7 +48,7 @@ def _traced(shape, tilt, yaw, pixels):
 
 def printed(marks):
     """White dice with these marks in place of some faces' pips."""
-    pips = marked(plain_finish().pips, marks)
+    pips = marked(_plain_finish().pips, marks)
     body = tinted(np.ones_like(pips.cover), (0.9, 0.94, 0.95))
     return Finish(blend(body, (0.08, 0.07, 0.07), pips.cover), pips)
 

@@ -7,7 +7,6 @@ import cv2
 import numpy as np
 import pytest
 
-from scorekeeper.simulation.paint import three
 from scorekeeper.simulation.stage import WIDTH, DiePose, Moment, grainy
 from scorekeeper.vision.reading import Die, Spot
 from scorekeeper.vision.watcher import Settings, Watcher, search
@@ -197,7 +196,7 @@ def test_in_a_dim_room_a_hand_of_the_tables_own_hue_is_seen():
     def arm(reach):
         grey = np.full((540, 960), 14, np.float32)
         cv2.line(grey, (480, 700), (480, 700 - reach), 32, 120)
-        frame = three(cv2.GaussianBlur(grey, (0, 0), 8))
+        frame = cv2.merge([cv2.GaussianBlur(grey, (0, 0), 8)] * 3)
         grain = np.random.default_rng(reach).normal(0, 6, frame.shape)
         return np.clip(frame + grain, 0, 255).astype(np.uint8)
 
